@@ -15,9 +15,12 @@ def connect(
         "python_enable_replacements": False,
         **settings,
     }
-    connection = duckdb.connect(path or ":memory:", read_only=read_only, config=config)
-    connection.execute("set enable_progress_bar = false")
-    return connection
+    return quiet(duckdb.connect(path or ":memory:", read_only=read_only, config=config))
+
+
+def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """DuckDB would draw its progress bar on standard output, among the data."""
+    return connection.execute("set enable_progress_bar = false")
 
 
 def literal(text: object) -> str:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 GLOBAL = "global"
 LISTING = "regions"
@@ -21,6 +21,12 @@ class Unit(NamedTuple):
     def within(self, scope: str) -> bool:
         """A scope is `all`, a cloud, `cloud/source` or a whole unit."""
         return scope == "all" or f"{self}/".startswith(f"{scope}/")
+
+
+class RateCard(Struct, rename="pascal"):
+    """The scrape counts its meters, and the build splits it into them."""
+
+    meters: list[Raw]
 
 
 class Page(Struct, frozen=True):

@@ -15,6 +15,7 @@ from catalog.archive.archive import Archive
 from catalog.archive.records import Decision
 from catalog.archive.selection import Choice
 from catalog.build import checks, gates, inputs, models, published
+from catalog.build.pages import Pages
 from catalog.errors import Blocked, CatalogError
 from catalog.releases import publish
 from catalog.releases.reader import Release, open_release
@@ -24,6 +25,8 @@ from catalog.storage import Store
 SAMPLE = Store(str(Path(__file__).parent.parent / "sample" / "raw"))
 # Past this DuckDB spills to the work folder, so that a larger archive takes time, not memory.
 MEMORY_LIMIT = "1GB"
+# Each thread takes its own buffers out of that, so one for each core would fail on a large machine.
+THREADS = 2
 MOST_LISTED = 10
 
 
@@ -40,11 +43,10 @@ def build(archive: Archive, shelf: Shelf, max_stale: timedelta, *, sample: bool 
     with _workspace() as (connection, folder):
         published.load(connection, previous, "previous_")
         now = _now(archive, previous)
-        pages = inputs.Pages(archive, folder / "pages")
+        pages = Pages(archive, folder / "pages")
         while True:
             choices = _choose(archive, pages, now, max_stale)
-            inputs.load_scrapes(connection, choices, pages, now)
-            models.run(connection)
+            models.run(connection, inputs=inputs.load(connection, choices, pages, now))
             accepted = _pass_gates(connection, archive, previous) if previous else []
             if accepted is not None:
                 break
@@ -70,7 +72,7 @@ def _workspace() -> Iterator[tuple[duckdb.DuckDBPyConnection, Path]]:
     folder.mkdir(parents=True)
     try:
         with database.connect(
-            memory_limit=MEMORY_LIMIT, temp_directory=str(folder / "spill")
+            memory_limit=MEMORY_LIMIT, threads=THREADS, temp_directory=str(folder / "spill")
         ) as connection:
             yield connection, folder
     except (duckdb.Error, OSError) as error:
@@ -97,9 +99,7 @@ def _now(archive: Archive, previous: Release | None) -> datetime:
     return now
 
 
-def _choose(
-    archive: Archive, pages: inputs.Pages, now: datetime, max_stale: timedelta
-) -> list[Choice]:
+def _choose(archive: Archive, pages: Pages, now: datetime, max_stale: timedelta) -> list[Choice]:
     while True:
         choices = selection.select(archive, now, max_stale)
         if not (damaged := pages.fetch([choice.used for choice in choices if choice.used])):

@@ -1,11 +1,13 @@
 """Checks on the built tables alone: those that the marts declare, and those in sql/checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
+from catalog.build import steps
 from catalog.build.marts import Mart, tables
 from catalog.database import literal, records
 from catalog.locations import SQL
@@ -56,7 +58,7 @@ def _declared(connection: duckdb.DuckDBPyConnection, mart: Mart) -> Iterator[Che
                 yield Check(f"{mart.name}: {condition}", query)
 
 
-def _failures(connection: duckdb.DuckDBPyConnection, checks: list[Check]) -> list[str]:
+def _failures(connection: duckdb.DuckDBPyConnection, checks: Iterable[Check]) -> list[str]:
     failures = []
     for check in checks:
         query = (
@@ -68,9 +70,14 @@ def _failures(connection: duckdb.DuckDBPyConnection, checks: list[Check]) -> lis
     return failures
 
 
+def _mart_failures(connection: duckdb.DuckDBPyConnection, mart: Mart) -> list[str]:
+    return _failures(connection, _declared(connection, mart))
+
+
 def blocking(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    declared = [check for mart in tables() for check in _declared(connection, mart)]
-    return _failures(connection, declared + _files("block"))
+    declared = [partial(_mart_failures, mart=mart) for mart in tables()]
+    written = partial(_failures, checks=_files("block"))
+    return [each for found in steps.each(connection, [*declared, written]) for each in found]
 
 
 def warnings(connection: duckdb.DuckDBPyConnection) -> list[str]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 import duckdb
 
 from catalog.archive.records import Decision, Unit
+from catalog.build import steps
 from catalog.locations import SQL
 
 
@@ -37,13 +40,14 @@ class Finding:
 
 def findings(connection: duckdb.DuckDBPyConnection) -> list[Finding]:
     """In the order of the gates' files, which run from causes to their symptoms."""
-    blame = (SQL / "checks" / "suspects.sql").read_text("utf-8")
-    found = []
-    for path in sorted(SQL.glob("checks/gates/*.sql")):
-        connection.execute(f"create or replace table findings as {path.read_text('utf-8')}")
-        gate = path.stem.partition("_")[2]
-        found += [Finding(gate, *row) for row in connection.execute(blame).fetchall()]
-    return found
+    gates = (partial(_run, gate=path) for path in sorted(SQL.glob("checks/gates/*.sql")))
+    return [finding for found in steps.each(connection, gates) for finding in found]
+
+
+def _run(connection: duckdb.DuckDBPyConnection, gate: Path) -> list[Finding]:
+    connection.execute(f"create temp table findings as {gate.read_text('utf-8')}")
+    blamed = connection.execute((SQL / "checks" / "suspects.sql").read_text("utf-8")).fetchall()
+    return [Finding(gate.stem.partition("_")[2], *row) for row in blamed]
 
 
 def in_brief(found: Sequence[Finding]) -> str:

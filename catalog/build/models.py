@@ -1,6 +1,6 @@
 """Runs plain SQL files in the order that their names for each other imply."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
@@ -11,6 +11,8 @@ import duckdb
 import sqlglot
 from sqlglot import TokenType
 
+from catalog.build import steps
+from catalog.build.steps import Step
 from catalog.database import literal
 from catalog.errors import Blocked, CatalogError
 from catalog.locations import SQL
@@ -25,7 +27,7 @@ class Model:
     creates: frozenset[str]
     uses: frozenset[str]
 
-    def run(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def __call__(self, connection: duckdb.DuckDBPyConnection) -> None:
         try:
             connection.execute(self.sql)
         except duckdb.Error as error:
@@ -72,10 +74,12 @@ def run(
     connection: duckdb.DuckDBPyConnection,
     targets: Iterable[str] | None = None,
     given: Iterable[str] = (),
+    inputs: Mapping[str, Step[None]] | None = None,
 ) -> None:
     """Build everything, or the targets and what they need, short of the tables that are given.
 
     A macro is named with its brackets: `run(connection, ["nodes", "fit()"], ["instance_types"])`.
+    `inputs` gives the step that makes each table that no model does.
     """
     chosen = list(models())
     if targets is not None:
@@ -84,5 +88,8 @@ def run(
             if model.creates & wanted - present:
                 wanted |= model.uses
                 chosen.insert(0, model)
-    for model in chosen:
-        model.run(connection)
+    makers = dict(inputs or {})
+    needs: dict[Step[None], list[Step[None]]] = {step: [] for step in makers.values()}
+    makers |= {name: model for model in chosen for name in model.creates}
+    needs |= {model: [makers[name] for name in model.uses if name in makers] for model in chosen}
+    steps.run(connection, needs)

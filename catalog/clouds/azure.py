@@ -17,7 +17,7 @@ from azure.identity import DefaultAzureCredential
 from azure.mgmt.commerce import UsageManagementClient
 from azure.mgmt.compute import ComputeManagementClient
 
-from catalog.archive.records import Unit
+from catalog.archive.records import RateCard, Unit
 from catalog.clouds.base import Connector, NoCredentials, Reply, paged
 from catalog.clouds.faults import Fault, denial, refusal
 from catalog.settings import Settings, is_loopback
@@ -45,10 +45,6 @@ class Subscription(msgspec.Struct, rename="camel"):
 class RetailPrices(msgspec.Struct, rename="pascal"):
     items: list[msgspec.Raw]
     next_page_link: str | None
-
-
-class RateCard(msgspec.Struct, rename="pascal"):
-    meters: list[msgspec.Raw]
 
 
 class SharedToken:

@@ -3,14 +3,17 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from catalog import database, locations, page
-from catalog.build.marts import marts, tables
+from catalog.build import steps
+from catalog.build.marts import Mart, marts, tables
 from catalog.build.models import models
+from catalog.build.steps import Step
 from catalog.database import literal
 from catalog.releases import datapackage, web
 from catalog.releases.reader import Release
@@ -28,20 +31,15 @@ class Draft:
 def publish(
     connection: duckdb.DuckDBPyConnection, shelf: Shelf, draft: Draft
 ) -> tuple[Release, bool]:
-    """Closes the connection. Returns the release that holds this build, and whether it is new."""
+    """Returns the release that holds this build, and whether it is new."""
     sample = draft.facts["is_sample"]
     draft.folder.mkdir()
-    _copy_tables(connection, draft.folder / DATABASE)
-    connection.close()
     about = {
         "version": shelf.next_version(draft.now, sample=sample),
         "created": f"{draft.now:%Y-%m-%dT%H:%M:%SZ}",
         "is_sample": sample,
     }
-    with database.connect(draft.folder / DATABASE) as published:
-        _describe(published)
-        web.write_files(published, draft.folder, about)
-        _write_parquet(published, draft.folder)
+    _write_files(connection, draft.folder, about)
     manifest = datapackage.describe(draft.folder, about, draft.facts | {"code": _code_checksum()})
     (draft.folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
 
@@ -57,12 +55,42 @@ def publish(
     return Release(shelf, manifest), is_new
 
 
-def _copy_tables(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
+def _write_files(
+    connection: duckdb.DuckDBPyConnection, folder: Path, about: dict[str, Any]
+) -> None:
+    # Without the working tables, the files draw only on what readers will have too.
+    for (name,) in connection.execute("select table_name from duckdb_tables()").fetchall():
+        if name not in marts():
+            connection.execute(f"drop table {name}")
+    # With one thread to a statement, the row groups fall in the same places on every machine.
+    connection.execute("set threads = 1")
+    finished = {mart.name: partial(_finish, mart=mart) for mart in tables()}
+    needs: dict[Step[None], list[Step[None]]] = {
+        partial(_write_database, path=folder / DATABASE): [*finished.values()],
+        partial(web.write_files, folder=folder, about=about): [*finished.values()],
+    }
+    for name, step in finished.items():
+        needs[partial(_write_parquet, table=name, folder=folder)] = [step]
+    steps.run(connection, needs)
+
+
+def _finish(connection: duckdb.DuckDBPyConnection, mart: Mart) -> None:
+    connection.execute(f"create or replace table {mart.name} as {mart.select()}")
+
+
+def _write_parquet(connection: duckdb.DuckDBPyConnection, table: str, folder: Path) -> None:
+    target = literal(folder / f"{table}.parquet")
+    connection.execute(f"copy {table} to {target} (format parquet, compression zstd)")
+
+
+def _write_database(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
     # DuckDB 1.x clients refuse any later storage version.
     connection.execute(f"attach {literal(path)} as published (storage_version 'v1.0.0')")
     for mart in tables():
-        connection.execute(f"create table published.{mart.name} as {mart.select()}")
+        connection.execute(f"create table published.{mart.name} as from {mart.name}")
     connection.execute("detach published")
+    with database.connect(path) as published:
+        _describe(published)
 
 
 def _describe(published: duckdb.DuckDBPyConnection) -> None:
@@ -70,7 +98,7 @@ def _describe(published: duckdb.DuckDBPyConnection) -> None:
     views = {mart.name for mart in marts().values() if mart.view}
     for model in models():
         if model.path.parent.name == "macros" or model.creates & views:
-            model.run(published)
+            model(published)
     comments = []
     for mart in marts().values():
         kind = "view" if mart.view else "table"
@@ -80,14 +108,6 @@ def _describe(published: duckdb.DuckDBPyConnection) -> None:
             for name, column in mart.columns.items()
         ]
     published.execute(";".join(["begin", *comments, "commit"]))
-
-
-def _write_parquet(published: duckdb.DuckDBPyConnection, folder: Path) -> None:
-    # With one thread, the row groups fall in the same places on every machine.
-    published.execute("set threads = 1")
-    for mart in tables():
-        target = literal(folder / f"{mart.name}.parquet")
-        published.execute(f"copy {mart.name} to {target} (format parquet, compression zstd)")
 
 
 def _code_checksum() -> str:

@@ -60,13 +60,15 @@ def test_the_sample_agrees_with_a_full_scrape(full_home, sample_home, monkeypatc
             assert ours is None or abs(ours / theirs - 1) <= 0.001, row
 
 
-def test_a_rebuild_gives_the_same_bytes_at_full_size(clean_prices, home):
+def test_a_rebuild_on_64_cores_gives_the_same_bytes(clean_prices, home, monkeypatch):
     def published():
         files = [*home.glob("releases/v1/*/*.parquet"), *home.glob("releases/v1/*/*/**/*.json")]
         return {path: path.read_bytes() for path in files}
 
     before = published()
     shutil.rmtree(home / "releases")
+    monkeypatch.setenv("SLURM_CPUS_ON_NODE", "64")  # DuckDB takes this for the number of cores.
+    assert nights.query("select current_setting('threads')") == [(64,)]
     assert catalog("build").returncode == 0
     after = published()
     assert [path for path in before | after if before.get(path) != after.get(path)] == []

@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-import catalog
+from catalog import database
 from catalog.archive.records import Unit
-from catalog.build import checks, inputs
+from catalog.build import checks, pages, published
 from catalog.build.marts import marts
 from catalog.errors import Blocked
 from catalog.locations import SQL
+from catalog.releases.reader import open_release
 from tests.fakes import edits, nights
 from tests.support import invoke
 
@@ -167,9 +168,9 @@ def test_a_closed_region_can_be_accepted(first, clouds, monkeypatch):
 
 
 def test_what_no_scrape_explains_blocks_the_release_until_accepted(first, monkeypatch):
-    convert = inputs._xml_as_json  # New code that misreads the same scrapes.
+    convert = pages._xml_as_json  # New code that misreads the same scrapes.
     monkeypatch.setattr(
-        inputs, "_xml_as_json", lambda xml: convert(xml.replace(b"hypervisor", b"h"))
+        pages, "_xml_as_json", lambda xml: convert(xml.replace(b"hypervisor", b"h"))
     )
     with pytest.raises(Blocked, match=r"(?s)hypervisor went blank.*m5\.2xlarge.*--accept aws"):
         nights.build()
@@ -209,9 +210,10 @@ def test_an_unknown_scope_is_refused(first, scope):
 )
 def test_each_kind_of_check_fails_on_a_broken_table(first_home, monkeypatch, damage, message):
     monkeypatch.setenv("CATALOG_HOME", str(first_home))
-    with catalog.connect() as connection:
+    with database.connect() as connection:
+        published.load(connection, open_release(), "released_")
         for name in marts():
-            connection.execute(f"create temp table {name} as from catalog.main.{name}")
+            connection.execute(f"create table {name} as from released_{name}")
         assert checks.blocking(connection) == []
         connection.execute(damage)
         assert any(message in failure for failure in checks.blocking(connection))

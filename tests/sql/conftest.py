@@ -5,6 +5,7 @@ from catalog.archive import selection
 from catalog.archive.archive import Archive, now
 from catalog.archive.records import Attempt
 from catalog.build import inputs, models, published
+from catalog.build.pages import Pages
 from catalog.storage import Store
 from tools import replies
 
@@ -24,12 +25,11 @@ def modelled(tmp_path_factory):
                 Attempt(unit, "run", now(), (page,), len(found), regions=tuple(names))
             )
         choices = selection.select(archive, now(), settings.load().max_stale)
-        pages = inputs.Pages(archive, folder / "pages")
+        pages = Pages(archive, folder / "pages")
         pages.fetch([choice.used for choice in choices])
         connection = database.connect()
         published.load(connection, None, "previous_")
-        inputs.load_scrapes(connection, choices, pages, now())
-        models.run(connection, targets)
+        models.run(connection, targets, inputs=inputs.load(connection, choices, pages, now()))
         return connection
 
     return model
