@@ -14,6 +14,7 @@ from google.auth.exceptions import (
     RefreshError,
 )
 from google.auth.transport.requests import AuthorizedSession
+from google.cloud import compute_v1
 from google.oauth2.credentials import Credentials
 
 from catalog.archive.records import Unit
@@ -24,6 +25,11 @@ from catalog.settings import Settings
 COMPUTE_ENGINE_SKUS = "/v1/services/6F81-5844-456A/skus"
 SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]
 THROTTLES = {"rateLimitExceeded", "userRateLimitExceeded", "RATE_LIMIT_EXCEEDED"}
+CLIENTS: dict[str, Any] = {
+    "regions": compute_v1.RegionsClient,
+    "zones": compute_v1.ZonesClient,
+    "machine_types": compute_v1.MachineTypesClient,
+}
 
 
 class Paged(msgspec.Struct, rename="camel", kw_only=True):
@@ -77,13 +83,6 @@ class Gcp(Connector):
         self._project = settings.gcp_project or project
         if not self._project:
             raise NoCredentials("set CATALOG_GCP_PROJECT to the project whose quota to use")
-        from google.cloud import compute_v1  # Takes seconds, so not before there are credentials.
-
-        self._kinds: dict[str, Any] = {
-            "regions": compute_v1.RegionsClient,
-            "zones": compute_v1.ZonesClient,
-            "machine_types": compute_v1.MachineTypesClient,
-        }
         self._compute = self.api("gcp_compute_rate", settings.gcp_endpoint)
         self._billing = self.api("gcp_billing_rate", settings.gcp_billing_endpoint)
 
@@ -91,9 +90,7 @@ class Gcp(Connector):
         if unit.source == "skus":
             return self._skus()
         options = {"api_endpoint": self.settings.gcp_endpoint}
-        client = raw(
-            self._kinds[unit.source](credentials=self._credentials, client_options=options)
-        )
+        client = raw(CLIENTS[unit.source](credentials=self._credentials, client_options=options))
         call = client.aggregated_list if unit.source == "machine_types" else client.list
 
         def page(token: str) -> Reply:

@@ -80,13 +80,18 @@ class Job:
         return Attempt(unit, self.run_id, now(), tuple(pages), rows, regions=listed, offer=offer)
 
 
-@lru_cache(maxsize=8)
-def _sign_in(session: Session, cloud: str) -> Connector | NoCredentials:
-    """Made once, since it holds the rates and the cloud's health."""
+def load_connector(cloud: str) -> type[Connector]:
+    """Imports the cloud's SDK, which takes seconds."""
     for name in SDK_LOGGERS:  # At debug level they print headers and signed URLs.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     kind: type[Connector] = getattr(import_module(f"catalog.clouds.{cloud}"), cloud.title())
+    return kind
+
+
+@lru_cache(maxsize=8)
+def _sign_in(session: Session, cloud: str) -> Connector | NoCredentials:
+    """Made once, since it holds the rates and the cloud's health."""
     try:
-        return kind(settings.load(), session.sharers, session.offer)
+        return load_connector(cloud)(settings.load(), session.sharers, session.offer)
     except NoCredentials as missing:
         return missing
