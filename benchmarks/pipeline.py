@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -56,6 +56,12 @@ def standins(*options: str) -> Iterator[dict[str, str]]:
             server.terminate()
 
 
+def middle(once: Callable[[], Cost]) -> Cost:
+    """The median time of three, and the most memory."""
+    costs = [once() for _ in range(3)]
+    return Cost(median(cost.seconds for cost in costs), max(cost.mib for cost in costs))
+
+
 def report(
     what: str, figure: float, unit: str, target: float | None = None, detail: str = ""
 ) -> None:
@@ -71,55 +77,58 @@ class Bench:
     def __init__(self, folder: Path, clouds: dict[str, str], prefect: str) -> None:
         self.folder, self.clouds, self.served = folder, clouds, {"PREFECT_API_URL": prefect}
         self.home = folder / "warm"
-        self.catalog(
-            "run", home=self.home, env=clouds | self.served
-        )  # Fills the stand-ins' caches.
+        # Fills the stand-ins' caches, and gives the timed runs a release to compare with.
+        self.catalog("run", home=self.home, env=clouds | self.served)
 
     def catalog(
         self, *arguments: str, home: Path, env: dict[str, str] = OFFLINE, status: int = 0
     ) -> Cost:
         return measure(CATALOG, *arguments, env=env | {"CATALOG_HOME": str(home)}, status=status)
 
-    def copy(self, name: str) -> Path:
-        return shutil.copytree(self.home, self.folder / name)
+    def copy(self, home: Path | None = None) -> Path:
+        return shutil.copytree(home or self.home, Path(tempfile.mkdtemp(dir=self.folder), "home"))
 
-    def yardstick(self, name: str, times: int) -> float:
-        command = (sys.executable, CLOUDS / "baseline.py", name)
-        costs = [measure(*command, env=self.clouds) for _ in range(times)]
-        report(f"yardstick {name}", min(costs).seconds, "s", detail=f"{min(costs).mib:.0f} MiB")
-        return min(costs).seconds
+    def yardstick(self, name: str) -> Cost:
+        return measure(sys.executable, CLOUDS / "baseline.py", name, env=self.clouds)
 
-    @cached_property
-    def floor(self) -> float:
-        return self.yardstick("floor", 2)
+    def night(self, env: dict[str, str]) -> Cost:
+        return middle(lambda: self.catalog("run", home=self.copy(), env=env))
 
     @cached_property
     def first_build(self) -> Cost:
-        costs = []
-        for number in range(3):
-            home = self.copy(f"build{number}")
+        def once() -> Cost:
+            home = self.copy()
             shutil.rmtree(home / "releases")
-            costs.append(self.catalog("build", home=home))
-        return sorted(costs)[1]
+            return self.catalog("build", home=home)
+
+        return middle(once)
 
     def run(self) -> None:
-        sdk = self.yardstick("sdk", 1)
-        served = self.catalog("run", home=self.copy("served"), env=self.clouds | self.served)
+        sdk, sdk_mib = self.yardstick("sdk")
+        report("yardstick sdk", sdk, "s", detail=f"{sdk_mib:.0f} MiB")
+        served = self.night(self.clouds | self.served)
         report("run, Prefect up", served.seconds / sdk, "x sdk", 1 / 4, f"{served.seconds:.1f} s")
-        report("run, peak memory", served.mib, "MiB", 1024)
-        alone = self.catalog("run", home=self.copy("alone"), env=self.clouds)
+        alone = self.night(self.clouds)
         report("run, its own server", alone.seconds / sdk, "x sdk", 2 / 5, f"{alone.seconds:.1f} s")
+        report("run, peak memory", max(served.mib, alone.mib), "MiB", 1024)
         with standins("--latency", "150") as slow:
-            self.catalog("run", home=self.folder / "slow-warm", env=slow | self.served)
-            late = self.catalog("run", home=self.copy("slow"), env=slow | self.served)
+            self.catalog("run", home=self.copy(), env=slow | self.served)
+            late = self.night(slow | self.served)
         report("run, 150 ms latency", late.seconds - served.seconds, "s more", 15)
         report("one night's archive", megabytes(self.home.glob("raw/**/*")), "MB", 30)
         tables = (p for p in self.home.glob("releases/v1/*/*.parquet") if p.stem != "price_history")
         report("one release's Parquet, history aside", megabytes(tables), "MB", 5)
 
     def build(self) -> None:
-        cost = self.first_build
-        report("build", cost.seconds / self.floor, "x floor", 1.5, f"{cost.seconds:.1f} s")
+        scraped = self.copy()
+        self.catalog("run", home=scraped, env=self.clouds | self.served)
+        shutil.rmtree(scraped / "releases")
+        shutil.copytree(self.home / "releases", scraped / "releases")
+        floor = middle(lambda: self.yardstick("floor")).seconds
+        report("yardstick floor", floor, "s")
+        later = middle(lambda: self.catalog("build", home=self.copy(scraped)))
+        for what, cost in ("build, the first", self.first_build), ("build, a later night's", later):
+            report(what, cost.seconds / floor, "x floor", 1.5, f"{cost.seconds:.1f} s")
 
     def readers(self) -> None:
         for arguments in (["--help"], ["show", "m5.large"], ["sql", "select count(*) from prices"]):
@@ -135,7 +144,7 @@ class Bench:
         report("the same, peak memory", cost.mib, "MiB", 2048)
 
     def year(self) -> None:
-        home = self.copy("year")
+        home = self.copy()
         rows = grow.year_of_history(home / "releases")
         cost = self.catalog("build", home=home)
         detail = f"{cost.seconds:.1f} s, {cost.mib:.0f} MiB, {rows:,} rows"
@@ -146,7 +155,7 @@ class Bench:
 
     def down(self) -> None:
         with standins("--down", "aws", "gcp", "azure") as dead:
-            cost = self.catalog("run", home=self.copy("down"), env=dead | self.served, status=3)
+            cost = self.catalog("run", home=self.copy(), env=dead | self.served, status=3)
         report("run with every cloud down", cost.seconds, "s", 120)
 
 
