@@ -8,11 +8,18 @@ with documents as (
     from raw_aws_prices
 ),
 
+picked as (
+    select
+        region,
+        json_extract(document, ['$.product', '$.terms.OnDemand']) as parts
+    from documents
+),
+
 products as (
     select
         region,
-        from_json(document, '{
-            "product": {"sku": "varchar", "attributes": {
+        from_json(parts[1], '{
+            "sku": "varchar", "attributes": {
                 "instanceType": "varchar",
                 "regionCode": "varchar",
                 "operatingSystem": "varchar",
@@ -21,10 +28,10 @@ products as (
                 "capacitystatus": "varchar",
                 "marketoption": "varchar",
                 "currentGeneration": "varchar"
-            }}
-        }').product as product,
-        json_extract(document, '$.terms.OnDemand.*.priceDimensions.*') as dimensions
-    from documents
+            }
+        }') as product,
+        json_extract(parts[2], '$.*.priceDimensions.*') as dimensions
+    from picked
 ),
 
 rates as (
