@@ -23,6 +23,7 @@ from catalog.clouds.faults import Fault, denial, refusal
 from catalog.settings import Settings, is_loopback
 
 SCOPE = "https://management.azure.com/.default"
+CHUNK_BYTES = 1 << 20
 RENEW_SECONDS = 120
 RATECARD_SECONDS = 300  # One reply of over 100 MB, which Azure makes on demand.
 
@@ -79,6 +80,7 @@ class Azure(Connector):
             retry_total=0,
             connection_timeout=self.settings.timeout_seconds,
             read_timeout=timeout,
+            connection_data_block_size=CHUNK_BYTES,
         )
 
     def _only_subscription(self) -> str:
@@ -149,7 +151,7 @@ class Azure(Connector):
             def page(link: str) -> Reply:
                 timeout = self.settings.timeout_seconds
                 with session.get(_target(url, query, link), timeout=timeout, stream=True) as reply:
-                    content = b"".join(reply.iter_content(1 << 20))
+                    content = b"".join(reply.iter_content(CHUNK_BYTES))
                 body = _body(reply.status_code, reply.headers, content)
                 found = msgspec.json.decode(body, type=RetailPrices)
                 return Reply(body, len(found.items), found.next_page_link)
