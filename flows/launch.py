@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import httpx
 from prefect.exceptions import PrefectException
 
-from catalog.clouds.scrape import load_connector
 from catalog.errors import CatalogError
 from flows import server
 
@@ -17,8 +16,6 @@ def run(parameters: dict[str, Any]) -> "Summary":
     with server.starting() as wait_for_server:
         from flows.nightly import nightly
 
-        for cloud in () if parameters["sample"] else parameters["clouds"]:
-            load_connector(cloud)
         wait_for_server()
         try:
             summary: Summary = nightly(**parameters)

@@ -1,6 +1,7 @@
 """The nightly flow: scrape, build, check, publish."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from queue import SimpleQueue
 from typing import Any
@@ -16,6 +17,7 @@ from catalog.archive import lock
 from catalog.archive.archive import Archive
 from catalog.archive.records import Unit
 from catalog.build import builder
+from catalog.clouds import worker
 from catalog.clouds.plan import Plan, Request
 from catalog.clouds.scrape import Job
 from catalog.errors import CatalogError, InputError
@@ -32,7 +34,7 @@ class UnitFailed(Exception):
 
 @task(task_run_name="{unit}", cache_policy=NO_CACHE, persist_result=False)
 def scrape(job: Job, unit: str) -> int:
-    attempt = job.scrape(Unit(*unit.split("/")))
+    attempt = worker.call(job.scrape, Unit(*unit.split("/")))
     if attempt.error:
         raise UnitFailed(attempt.error)
     return attempt.row_count
@@ -53,7 +55,7 @@ def _scrape_all(plan: Plan) -> None:
     def on_done(unit: Unit, future: PrefectFuture[int]) -> None:
         finished.put((unit, future))
 
-    with Progress() as progress:
+    with Progress() as progress, closing(worker):
 
         def submit(units: Sequence[Unit]) -> int:
             progress.expect(units)

@@ -1,5 +1,6 @@
 """`catalog run`: the nightly flow."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -63,9 +64,11 @@ def run(
     """
     from catalog import locations
     from catalog.archive import lock
+    from catalog.clouds import worker
 
     parameters = flow_parameters(sample, clouds, regions, offer)
-    with lock.hold(None if sample else locations.archive()):
+    scraper = nullcontext() if sample else worker.started(parameters["clouds"])
+    with lock.hold(None if sample else locations.archive()), scraper:
         from flows import launch
 
         summary = launch.run(parameters)

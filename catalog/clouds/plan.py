@@ -5,12 +5,13 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from typing import Self
 
 from catalog.archive.archive import Archive
 from catalog.archive.records import GLOBAL, LISTING, RATECARD, Unit
 from catalog.archive.selection import listed_regions
-from catalog.clouds import sources
+from catalog.clouds import sources, worker
 from catalog.clouds.scrape import Job, Session
 from catalog.errors import Blocked, CatalogError, InputError
 from catalog.progress import say
@@ -50,7 +51,7 @@ class Plan:
         self._archive = archive
         self._request = request
         session = Session(uuid.uuid4().hex, sharers, request.offer)
-        remedies = in_parallel(session.missing_credentials, request.clouds)
+        remedies = in_parallel(partial(worker.call, session.missing_credentials), request.clouds)
         for cloud, remedy in zip(request.clouds, remedies, strict=True):
             if remedy:
                 say(f"{cloud}: no credentials: {remedy}.")

@@ -18,6 +18,7 @@ from catalog.errors import CatalogError
 REGION = re.compile(r"[a-z0-9][a-z0-9-]{0,62}")  # It becomes part of a path and of a filter.
 SDK_LOGGERS = ("azure", "boto3", "botocore", "google", "msal", "urllib3")
 
+_importing = threading.Lock()
 _signing_in: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -84,7 +85,8 @@ def load_connector(cloud: str) -> type[Connector]:
     """Imports the cloud's SDK, which takes seconds."""
     for name in SDK_LOGGERS:  # At debug level they print headers and signed URLs.
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    kind: type[Connector] = getattr(import_module(f"catalog.clouds.{cloud}"), cloud.title())
+    with _importing:  # Two threads can each find a package that the SDKs share half imported.
+        kind: type[Connector] = getattr(import_module(f"catalog.clouds.{cloud}"), cloud.title())
     return kind
 
 

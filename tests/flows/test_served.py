@@ -1,8 +1,10 @@
 """Against a real Prefect server and a real Dask cluster, and under kill -9."""
 
 import random
+import signal
 import time
 
+import psutil
 import pytest
 import requests
 
@@ -75,6 +77,26 @@ def test_two_dask_workers_share_the_scrape(clouds, prefect, tmp_path):
     signers = {call.headers["X-Amz-Security-Token"] for call in clouds.calls_to("aws")}
     signers |= {call.headers["Authorization"].split()[1] for call in clouds.calls_to("azure/skus")}
     assert signers == {"one", "two"}
+
+
+@pytest.mark.parametrize(
+    ("whom", "how", "status"),
+    [("run", signal.SIGKILL, -9), ("run", signal.SIGINT, 130), ("scraper", signal.SIGKILL, 1)],
+)
+def test_a_run_and_its_scraping_process_end_together(clouds, prefect, tmp_path, whom, how, status):
+    clouds.fail("azure/skus/eastus", "hang", times=1)
+    log, patient = tmp_path / "run.log", {"CATALOG_TIMEOUT_SECONDS": "100"}
+    with running("catalog", "run", "--cloud", "azure", env=patient, log=log) as run:
+        until(lambda: clouds.calls_to("azure/skus/eastus"))
+        children = psutil.Process(run.pid).children()
+        (scraper,) = [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+        (run if whom == "run" else scraper).send_signal(how)
+        assert run.wait(10) == status
+        until(lambda: not scraper.is_running() or scraper.status() == psutil.STATUS_ZOMBIE, 2)
+    assert "Traceback" not in log.read_text()
+    assert ("scraping process has died" in log.read_text()) == (whom == "scraper")
+    assert "Resuming" in catalog("run", "--cloud", "azure").stderr
+    assert nights.price("Standard_D2s_v5", "eastus") == 0.096
 
 
 def test_twenty_kills_at_random_moments_lose_nothing(clouds, prefect):
