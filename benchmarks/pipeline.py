@@ -9,13 +9,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+import psutil
 
 from benchmarks import grow
 from tests.programs import prefect_server
@@ -24,6 +26,7 @@ from tests.support import OFFLINE, SHARED
 CATALOG = str(Path(sys.executable).with_name("catalog"))
 CLOUDS = SHARED / "clouds"
 GROUPS = ("run", "build", "readers", "scale", "year", "down")
+ROUNDS = 3
 
 
 class Cost(NamedTuple):
@@ -37,13 +40,26 @@ def measure(*command: object, env: dict[str, str], status: int = 0) -> Cost:
         process = subprocess.Popen(
             list(map(str, command)), env=os.environ | env, stdout=log, stderr=log
         )
+        sums, has_ended = [0], threading.Event()
+        threading.Thread(
+            target=watch_memory, args=(psutil.Process(process.pid), sums, has_ended)
+        ).start()
         _, ended, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
+        took = time.perf_counter() - began
+        has_ended.set()
         process.returncode = os.waitstatus_to_exitcode(ended)
         if process.returncode != status:
             log.seek(0)
             sys.exit(f"{command} ended with {process.returncode}:\n{log.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(took, max(usage.ru_maxrss / 1024, max(sums) / 2**20))
+
+
+def watch_memory(process: psutil.Process, sums: list[int], has_ended: threading.Event) -> None:
+    """The system knows only the largest process's peak, and a run has two beside Prefect's."""
+    while not has_ended.wait(0.5):
+        with suppress(psutil.Error):
+            ours = (p for p in process.children() if "flows.temporary_server" not in p.cmdline())
+            sums.append(sum(each.memory_info().rss for each in (process, *ours)))
 
 
 @contextmanager
@@ -56,10 +72,17 @@ def standins(*options: str) -> Iterator[dict[str, str]]:
             server.terminate()
 
 
-def middle(once: Callable[[], Cost]) -> Cost:
-    """The median time of three, and the most memory."""
-    costs = [once() for _ in range(3)]
-    return Cost(median(cost.seconds for cost in costs), max(cost.mib for cost in costs))
+def rounds(*contestants: Callable[[], Cost]) -> list[tuple[Cost, ...]]:
+    """Each one's costs. They take turns, since a shared machine's speed drifts."""
+    return list(zip(*([once() for once in contestants] for _ in range(ROUNDS)), strict=True))
+
+
+def seconds(costs: Iterable[Cost]) -> float:
+    return median(cost.seconds for cost in costs)
+
+
+def spread(costs: Sequence[Cost]) -> str:
+    return f"{seconds(costs):.1f} s ({min(costs).seconds:.1f} to {max(costs).seconds:.1f})"
 
 
 def report(
@@ -92,29 +115,27 @@ class Bench:
         return measure(sys.executable, CLOUDS / "baseline.py", name, env=self.clouds)
 
     def night(self, env: dict[str, str]) -> Cost:
-        return middle(lambda: self.catalog("run", home=self.copy(), env=env))
+        return self.catalog("run", home=self.copy(), env=env)
 
-    @cached_property
     def first_build(self) -> Cost:
-        def once() -> Cost:
-            home = self.copy()
-            shutil.rmtree(home / "releases")
-            return self.catalog("build", home=home)
-
-        return middle(once)
+        home = self.copy()
+        shutil.rmtree(home / "releases")
+        return self.catalog("build", home=home)
 
     def run(self) -> None:
-        sdk, sdk_mib = self.yardstick("sdk")
-        report("yardstick sdk", sdk, "s", detail=f"{sdk_mib:.0f} MiB")
-        served = self.night(self.clouds | self.served)
-        report("run, Prefect up", served.seconds / sdk, "x sdk", 1 / 4, f"{served.seconds:.1f} s")
-        alone = self.night(self.clouds)
-        report("run, its own server", alone.seconds / sdk, "x sdk", 2 / 5, f"{alone.seconds:.1f} s")
-        report("run, peak memory", max(served.mib, alone.mib), "MiB", 1024)
         with standins("--latency", "150") as slow:
-            self.catalog("run", home=self.copy(), env=slow | self.served)
-            late = self.night(slow | self.served)
-        report("run, 150 ms latency", late.seconds - served.seconds, "s more", 15)
+            self.night(slow)  # Fills their caches.
+            sdk, served, late, alone = rounds(
+                lambda: self.yardstick("sdk"),
+                lambda: self.night(self.clouds | self.served),
+                lambda: self.night(slow | self.served),
+                lambda: self.night(self.clouds),
+            )
+        report("yardstick sdk", seconds(sdk), "s", detail=f"{spread(sdk)}, {sdk[0].mib:.0f} MiB")
+        report("run, Prefect up", seconds(served) / seconds(sdk), "x sdk", 1 / 4, spread(served))
+        report("run, its own server", seconds(alone) / seconds(sdk), "x sdk", 2 / 5, spread(alone))
+        report("run, 150 ms latency", seconds(late) - seconds(served), "s more", 15, spread(late))
+        report("run, peak memory", max(cost.mib for cost in served + late + alone), "MiB", 1024)
         report("one night's archive", megabytes(self.home.glob("raw/**/*")), "MB", 30)
         tables = (p for p in self.home.glob("releases/v1/*/*.parquet") if p.stem != "price_history")
         report("one release's Parquet, history aside", megabytes(tables), "MB", 5)
@@ -124,34 +145,43 @@ class Bench:
         self.catalog("run", home=scraped, env=self.clouds | self.served)
         shutil.rmtree(scraped / "releases")
         shutil.copytree(self.home / "releases", scraped / "releases")
-        floor = middle(lambda: self.yardstick("floor")).seconds
-        report("yardstick floor", floor, "s")
-        later = middle(lambda: self.catalog("build", home=self.copy(scraped)))
-        for what, cost in ("build, the first", self.first_build), ("build, a later night's", later):
-            report(what, cost.seconds / floor, "x floor", 1.5, f"{cost.seconds:.1f} s")
+        floor, first, later = rounds(
+            lambda: self.yardstick("floor"),
+            self.first_build,
+            lambda: self.catalog("build", home=self.copy(scraped)),
+        )
+        report("yardstick floor", seconds(floor), "s", detail=spread(floor))
+        for what, costs in ("build, the first", first), ("build, a later night's", later):
+            report(what, seconds(costs) / seconds(floor), "x floor", 1.5, spread(costs))
 
     def readers(self) -> None:
         for arguments in (["--help"], ["show", "m5.large"], ["sql", "select count(*) from prices"]):
-            seconds = median(self.catalog(*arguments, home=self.home).seconds for _ in range(7))
-            report(f"catalog {arguments[0]}", seconds, "s", 0.8)
+            costs = (self.catalog(*arguments, home=self.home) for _ in range(7))
+            report(f"catalog {arguments[0]}", seconds(costs), "s", 0.8)
+
+    def against_first_build(self, what: str, home: Path, target: float) -> Cost:
+        before, cost, after = (
+            self.first_build(),
+            self.catalog("build", home=home),
+            self.first_build(),
+        )
+        detail = f"{cost.seconds:.1f} s, {cost.mib:.0f} MiB"
+        report(what, cost.seconds / seconds((before, after)), "x build", target, detail)
+        return cost
 
     def scale(self) -> None:
         home = self.folder / "tenfold"
         grow.more_regions(self.home / "raw", home / "raw", 10)
-        cost = self.catalog("build", home=home)
-        ratio = cost.seconds / self.first_build.seconds
-        report("build, ten times the regions", ratio, "x build", 11, f"{cost.seconds:.1f} s")
+        cost = self.against_first_build("build, ten times the regions", home, 11)
         report("the same, peak memory", cost.mib, "MiB", 2048)
 
     def year(self) -> None:
         home = self.copy()
         rows = grow.year_of_history(home / "releases")
-        cost = self.catalog("build", home=home)
-        detail = f"{cost.seconds:.1f} s, {cost.mib:.0f} MiB, {rows:,} rows"
-        report("build after a year", cost.seconds / self.first_build.seconds, "x build", 2, detail)
+        self.against_first_build(f"build after a year ({rows:,} rows of history)", home, 2)
         query = "from prices_at(current_date - 180) where instance_type = 'm5.large'"
-        seconds = median(self.catalog("sql", query, home=home).seconds for _ in range(5))
-        report("the price on a date, after a year", seconds, "s", 1)
+        costs = (self.catalog("sql", query, home=home) for _ in range(5))
+        report("the price on a date, after a year", seconds(costs), "s", 1)
 
     def down(self) -> None:
         with standins("--down", "aws", "gcp", "azure") as dead:
