@@ -28,6 +28,13 @@ if TYPE_CHECKING:
 WIDTH = 100
 BAR = 60
 REGIONS_SHOWN = 5
+PRICES = """
+    select
+        region, node_prices.on_demand_usd_per_hour, node_prices.spot_usd_per_hour,
+        usd_per_core_hour::decimal(18, 5), usd_per_gib_hour::decimal(18, 5),
+        unpriced_reason, node_prices.is_stale
+    from node_prices inner join prices using (cloud, instance_type, region)
+    order by region is distinct from fit_default_region(cloud), 2, region"""
 
 
 def show(
@@ -126,16 +133,13 @@ def _line(name: str, ladder: "Ladder", amount: int, why: str) -> str:
 
 
 def _prices(connection: "DuckDBPyConnection", node: dict[str, Any], asked: list[str]) -> list[str]:
-    from catalog.database import literal, records
-    from catalog.nodes.lookup import suggestions
+    from catalog.database import records
+    from catalog.nodes.lookup import column_types, load, suggestions
 
-    rows = records(
-        connection.execute(
-            f"from prices where cloud = {literal(node['cloud'])} "
-            f"and instance_type = {literal(node['instance_type'])} order by "
-            "region is distinct from fit_default_region(cloud), on_demand_usd_per_hour, region"
-        )
-    )
+    # This node may have the user's settings, so it takes the place of the table in node_prices.
+    load(connection, "shown_node", column_types(connection, "nodes"), [node])
+    connection.execute("create or replace temporary view nodes as from shown_node")
+    rows = records(connection.execute(PRICES))
     offered = {row["region"]: row for row in rows}
     wanted = [name.strip().lower() for name in asked] or list(offered)[:REGIONS_SHOWN]
     wanted = list(offered) if "all" in wanted else wanted
@@ -147,18 +151,12 @@ def _prices(connection: "DuckDBPyConnection", node: dict[str, Any], asked: list[
         return ["\nNo region of this release offers it."]
     columns = ["region", "on demand", "spot", "per core", "per GiB", ""]
     lines = ["\nUS dollars an hour, and on demand for each allocatable core and GiB"]
-    lines.append(table(columns, [_price(offered[name], node) for name in wanted]))
+    lines.append(table(columns, [_price(offered[name]) for name in wanted]))
     if not asked and len(wanted) < len(offered):
         lines.append(f"And {len(offered) - len(wanted)} more regions, none cheaper: --region all")
     return lines
 
 
-def _price(row: dict[str, Any], node: dict[str, Any]) -> list[object]:
-    price = row["on_demand_usd_per_hour"]
-    units = (
-        (node["allocatable_cpu_millicores"], 1000),
-        (node["allocatable_memory_kib"], 2**20),
-    )
-    each = [round(price * per / amount, 5) if price and amount else None for amount, per in units]
-    remarks = filter(None, [row["unpriced_reason"], row["is_stale"] and "stale"])
-    return [row["region"], price, row["spot_usd_per_hour"], *each, "; ".join(remarks)]
+def _price(row: dict[str, Any]) -> list[object]:
+    *figures, unpriced_reason, is_stale = row.values()
+    return [*figures, "; ".join(filter(None, [unpriced_reason, is_stale and "stale"]))]
