@@ -1,5 +1,6 @@
 """The one way that DuckDB is opened."""
 
+import glob
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,11 @@ def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
 def literal(text: object) -> str:
     """A SQL string, for the statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
+
+
+def one_file(path: Path) -> str:
+    """A SQL string for DuckDB's readers, which take `*`, `?` and `[` in a path for a pattern."""
+    return literal(glob.escape(path.as_posix()))
 
 
 def records(result: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:

@@ -14,11 +14,11 @@ from catalog.storage import in_parallel
 
 def _scrapes(release: Release) -> dict[Unit, str]:
     """The run behind each of the release's units."""
+    file = database.one_file(release.verified("sources.parquet"))
     with database.connect() as connection:
         rows = connection.execute(
-            "select cloud, source, region, run_id from read_parquet(?, hive_partitioning = false) "
-            "where run_id is not null",
-            [str(release.verified("sources.parquet"))],
+            "select cloud, source, region, run_id "
+            f"from read_parquet({file}, hive_partitioning = false) where run_id is not null"
         ).fetchall()
     return {Unit(*unit): run_id for *unit, run_id in rows}
 

@@ -69,9 +69,9 @@ class Archive:
         return f"v1/pages/{run_id}/{unit}/{name}"
 
     def add_page(self, unit: Unit, run_id: str, name: str, body: bytes) -> Page:
-        packed = zstandard.compress(body)
+        packed = zstandard.compress(body, 2)
         self.store.write(self.page_path(unit, run_id, f"{name}.zst"), packed)
-        return Page(f"{name}.zst", checksum(packed))
+        return Page(f"{name}.zst", checksum(packed), b"\n" not in body)
 
     def add_attempt(self, attempt: Attempt) -> Attempt:
         self._write(f"units/{attempt.key}", attempt)

@@ -29,9 +29,11 @@ class RateCard(Struct, rename="pascal"):
     meters: list[Raw]
 
 
-class Page(Struct, frozen=True):
+class Page(Struct, frozen=True, omit_defaults=True):
     name: str
     hash: str
+    is_one_line: bool = False
+    """Where that is known, DuckDB reads it in half the time."""
 
 
 class Attempt(Struct, frozen=True, omit_defaults=True):

@@ -25,8 +25,9 @@ from catalog.storage import Store
 SAMPLE = Store(str(Path(__file__).parent.parent / "sample" / "raw"))
 # Past this DuckDB spills to the work folder, so that a larger archive takes time, not memory.
 MEMORY_LIMIT = "1GB"
-# Each thread takes its own buffers out of that, so one for each core would fail on a large machine.
-THREADS = 2
+# For each statement; steps.py runs several at once. With one for each core, their buffers would
+# pass that limit on a large machine, and Parquet's row groups would fall in other places.
+THREADS = 1
 MOST_LISTED = 10
 
 

@@ -42,20 +42,25 @@ def _conditions(mart: Mart) -> Iterator[str]:
     yield from mart.tests
 
 
-def _declared(connection: duckdb.DuckDBPyConnection, mart: Mart) -> Iterator[Check]:
-    key = ", ".join(f'"{name}"' for name in mart.grain)
-    yield Check(
+def _grain(mart: Mart) -> Check:
+    return Check(
         f"{mart.name}: one row per {', '.join(mart.grain)}",
-        f"select {key} from {mart.name} group by all having count(*) > 1",
+        f"select {mart.key} from {mart.name} group by all having count(*) > 1",
     )
-    # One scan finds which conditions fail; only those are run again for their rows.
-    if conditions := list(_conditions(mart)):
-        holds = ", ".join(f"bool_and({condition})" for condition in conditions)
-        verdicts = connection.execute(f"select {holds} from {mart.name}").fetchall()[0]
-        for condition, verdict in zip(conditions, verdicts, strict=True):
-            if verdict is False:
-                query = f"select {key} from {mart.name} where not ({condition})"
-                yield Check(f"{mart.name}: {condition}", query)
+
+
+def _broken_conditions(connection: duckdb.DuckDBPyConnection, mart: Mart) -> list[str]:
+    """One scan finds which conditions fail; only those are run again for their rows."""
+    if not (conditions := list(_conditions(mart))):
+        return []
+    holds = ", ".join(f"bool_and({condition})" for condition in conditions)
+    verdicts = connection.execute(f"select {holds} from {mart.name}").fetchall()[0]
+    checks = [
+        Check(f"{mart.name}: {each}", f"select {mart.key} from {mart.name} where not ({each})")
+        for each, verdict in zip(conditions, verdicts, strict=True)
+        if verdict is False
+    ]
+    return _failures(connection, checks)
 
 
 def _failures(connection: duckdb.DuckDBPyConnection, checks: Iterable[Check]) -> list[str]:
@@ -70,14 +75,13 @@ def _failures(connection: duckdb.DuckDBPyConnection, checks: Iterable[Check]) ->
     return failures
 
 
-def _mart_failures(connection: duckdb.DuckDBPyConnection, mart: Mart) -> list[str]:
-    return _failures(connection, _declared(connection, mart))
-
-
 def blocking(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    declared = [partial(_mart_failures, mart=mart) for mart in tables()]
-    written = partial(_failures, checks=_files("block"))
-    return [each for found in steps.each(connection, [*declared, written]) for each in found]
+    work = [
+        *(partial(_failures, checks=[_grain(mart)]) for mart in tables()),
+        *(partial(_broken_conditions, mart=mart) for mart in tables()),
+        *(partial(_failures, checks=[check]) for check in _files("block")),
+    ]
+    return [failure for found in steps.each(connection, work) for failure in found]
 
 
 def warnings(connection: duckdb.DuckDBPyConnection) -> list[str]:

@@ -17,7 +17,7 @@ from catalog.archive.selection import Choice
 from catalog.build.pages import Pages
 from catalog.build.steps import Step
 from catalog.clouds.sources import Source, clouds, sources
-from catalog.database import literal
+from catalog.database import literal, one_file
 
 
 def load(
@@ -79,13 +79,15 @@ def _query(attempts: Sequence[Attempt], pages: Pages) -> str:
         f"{literal(attempt.unit.region)}: timestamp '{attempt.scraped_at:%Y-%m-%d %H:%M:%S}'"
         for attempt in attempts
     )
+    layout = "newline_delimited" if all(file.has_lines for file in files) else "unstructured"
     return f"""
         select
-            split_part(replace(filename, '\\', '/'), '/', -3) as region,
+            split_part(replace(filename, '\\', '/'), '/', -2) as region,
             (map {{{times}}})[region] as scraped_at,
             json as page
         from read_json_objects(
-            [{", ".join(literal(file.path.as_posix()) for file in files)}],
-            format = 'unstructured', filename = true, hive_partitioning = false,
+            [{", ".join(one_file(file.path) for file in files)}],
+            format = '{layout}', compression = 'zstd',
+            filename = true, hive_partitioning = false,
             maximum_object_size = {max(file.largest_value_bytes for file in files) + (1 << 20)}
         )"""

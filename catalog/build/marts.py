@@ -32,11 +32,14 @@ class Mart(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def summary(self) -> str:
         return f"{self.description} One row per {', '.join(self.grain)}."
 
+    @property
+    def key(self) -> str:
+        return ", ".join(f'"{name}"' for name in self.grain)
+
     def select(self) -> str:
         """The declared columns with their declared types, in the order of the grain."""
         casts = ", ".join(f'"{n}"::{c.type} as "{n}"' for n, c in self.columns.items())
-        order = ", ".join(f'"{name}"' for name in self.grain)
-        return f"select {casts} from {self.name} order by {order}"
+        return f"select {casts} from {self.name} order by {self.key}"
 
 
 @cache

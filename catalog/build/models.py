@@ -13,7 +13,7 @@ from sqlglot import TokenType
 
 from catalog.build import steps
 from catalog.build.steps import Step
-from catalog.database import literal
+from catalog.database import one_file
 from catalog.errors import Blocked, CatalogError
 from catalog.locations import SQL
 
@@ -39,7 +39,7 @@ class Model:
 def _read(path: Path) -> Model:
     if path.suffix == ".csv":
         table = f"ref_{path.stem}"
-        source = f"read_csv({literal(path)}, header = true, sample_size = -1)"
+        source = f"read_csv({one_file(path)}, header = true, sample_size = -1)"
         sql = f"create or replace table {table} as from {source}"
         return Model(path, sql, frozenset({table}), frozenset())
     sql = path.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Verified local copies of the archive's pages, in a form that DuckDB reads."""
+"""The archive's pages as verified local files, in a form that DuckDB reads."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,18 +9,23 @@ import msgspec
 import zstandard
 
 from catalog.archive.archive import Archive
-from catalog.archive.records import RATECARD, Attempt, RateCard
+from catalog.archive.records import RATECARD, Attempt, Page, RateCard
 from catalog.storage import checksum, in_parallel
 
 
 class JsonFile(NamedTuple):
     path: Path
+    """In a folder that is named after its unit's region."""
     largest_value_bytes: int
+    has_lines: bool
+    """Each value is one line."""
 
 
 class Pages:
+    """`folder` takes what is downloaded or converted, laid out as the archive is."""
+
     def __init__(self, archive: Archive, folder: Path) -> None:
-        self._archive = archive
+        self._store = archive.store
         self._folder = folder
         self._is_whole: dict[str, bool] = {}
         self._files: dict[str, list[JsonFile]] = {}
@@ -28,48 +33,54 @@ class Pages:
     def fetch(self, attempts: Sequence[Attempt]) -> list[Attempt]:
         """Returns the attempts whose pages are missing or altered."""
         wanted = [attempt for attempt in attempts if attempt.key not in self._is_whole]
-        is_local = self._archive.store.local  # There, threads only get in each other's way.
-        copies = list(map(self._copy, wanted)) if is_local else in_parallel(self._copy, wanted)
-        self._is_whole |= {each.key: whole for each, whole in zip(wanted, copies, strict=True)}
+        is_local = self._store.local  # There, threads only get in each other's way.
+        found = list(map(self._fetch, wanted)) if is_local else in_parallel(self._fetch, wanted)
+        self._is_whole |= {each.key: whole for each, whole in zip(wanted, found, strict=True)}
         return [attempt for attempt in attempts if not self._is_whole[attempt.key]]
 
     def as_json(self, attempt: Attempt) -> list[JsonFile]:
-        """The pages of an attempt that was fetched, in files that lie in .../REGION/RUN/."""
+        """The pages of an attempt that was fetched."""
         if attempt.key not in self._files:
-            self._files[attempt.key] = [
-                _as_json(self._folder / attempt.key / page.name, attempt.unit.source)
-                for page in attempt.pages
-            ]
+            self._files[attempt.key] = [self._as_json(attempt, page) for page in attempt.pages]
         return self._files[attempt.key]
 
-    def _copy(self, attempt: Attempt) -> bool:
-        folder = self._folder / attempt.key
-        folder.mkdir(parents=True)
+    def _fetch(self, attempt: Attempt) -> bool:
         for page in attempt.pages:
+            name = Archive.page_path(attempt.unit, attempt.run_id, page.name)
             try:
-                data = self._archive.store.read(
-                    Archive.page_path(attempt.unit, attempt.run_id, page.name)
-                )
+                data = self._store.read(name)
             except FileNotFoundError:
                 return False
             if checksum(data) != page.hash:
                 return False
-            (folder / page.name).write_bytes(data)
+            if not self._store.local:
+                self._keep(name, data)
         return True
 
+    def _keep(self, name: str, data: bytes) -> Path:
+        path = self._folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        return path
 
-def _as_json(path: Path, source: str) -> JsonFile:
-    packed = path.read_bytes()
-    values: Sequence[bytes | msgspec.Raw]
-    if path.name.endswith(".xml.zst"):
-        values = [_xml_as_json(zstandard.decompress(packed))]
-    elif source == RATECARD:  # As one value, the card would take DuckDB several times its 100 MB.
-        values = msgspec.json.decode(zstandard.decompress(packed), type=RateCard).meters
-    else:
-        return JsonFile(path, zstandard.frame_content_size(packed))
-    converted = path.with_suffix(".json.zst")
-    converted.write_bytes(zstandard.compress(b"\n".join(values), 1))
-    return JsonFile(converted, max(map(len, values), default=0))
+    def _as_json(self, attempt: Attempt, page: Page) -> JsonFile:
+        name = Archive.page_path(attempt.unit, attempt.run_id, page.name)
+        path = (self._store.local or self._folder) / name
+        packed = path.read_bytes()
+        values: Sequence[bytes | msgspec.Raw]
+        if name.endswith(".xml.zst"):
+            values = [_xml_as_json(zstandard.decompress(packed))]
+        elif attempt.unit.source == RATECARD:
+            # As one value, the card would take DuckDB several times its 100 MB.
+            values = msgspec.json.decode(zstandard.decompress(packed), type=RateCard).meters
+        else:
+            return JsonFile(path, zstandard.frame_content_size(packed), page.is_one_line)
+        lines = b"\n".join(values)
+        return JsonFile(
+            self._keep(f"{name}.json.zst", zstandard.compress(lines, 1)),
+            max(map(len, values), default=0),
+            lines.count(b"\n") < len(values),
+        )
 
 
 def _xml_as_json(body: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import duckdb
 
 from catalog.build.marts import marts
-from catalog.database import literal
+from catalog.database import one_file
 from catalog.releases.reader import Release
 
 
@@ -14,6 +14,6 @@ def load(connection: duckdb.DuckDBPyConnection, release: Release | None, prefix:
         columns = (f'null::{column.type} as "{n}"' for n, column in mart.columns.items())
         query = f"select {', '.join(columns)} where false"
         if release and f"{name}.parquet" in files:
-            file = literal(release.verified(f"{name}.parquet"))
+            file = one_file(release.verified(f"{name}.parquet"))
             query += f" union all by name from read_parquet({file}, hive_partitioning = false)"
         connection.execute(f"create view {prefix}{name} as {query}")

@@ -1,4 +1,4 @@
-"""Runs a build's steps side by side, since most of its statements can use only one core."""
+"""Runs a build's steps side by side, which keeps cores busier than threads in a statement do."""
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait

@@ -21,7 +21,7 @@ import duckdb
 import typer
 
 from catalog import database
-from catalog.database import literal
+from catalog.database import literal, one_file
 from catalog.locations import SQL
 
 # In MiB: where the bounce buffer appears, and where the kernel's hash tables stop growing.
@@ -187,7 +187,7 @@ def read_survey(path: Path) -> list[Sample]:
             memory_groups(cloud, instance_type, arch, null),
             advertised_memory_mib,
             advertised_memory_mib - capacity_memory_kib / 1024 as lost
-        from read_csv({literal(path)})
+        from read_csv({one_file(path)})
         where lost > 0
         order by all
     """)
@@ -200,7 +200,7 @@ def read_gke(path: Path) -> dict[str, list[Point]]:
         select
             if(confidential, 'azure/confidential', 'gke/' || os || '-' || arch),
             list((physical_bytes // 1048576, reserved_bytes / 1048576))
-        from read_csv({literal(path)})
+        from read_csv({one_file(path)})
         where resource = 'memory'
         group by all
     """)

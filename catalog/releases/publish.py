@@ -62,12 +62,12 @@ def _write_files(
     for (name,) in connection.execute("select table_name from duckdb_tables()").fetchall():
         if name not in marts():
             connection.execute(f"drop table {name}")
-    # With one thread to a statement, the row groups fall in the same places on every machine.
-    connection.execute("set threads = 1")
     finished = {mart.name: partial(_finish, mart=mart) for mart in tables()}
     needs: dict[Step[None], list[Step[None]]] = {
         partial(_write_database, path=folder / DATABASE): [*finished.values()],
-        partial(web.write_files, folder=folder, about=about): [*finished.values()],
+        partial(web.write_files, folder=folder, about=about): [
+            step for name, step in finished.items() if name not in web.UNUSED_TABLES
+        ],
     }
     for name, step in finished.items():
         needs[partial(_write_parquet, table=name, folder=folder)] = [step]

@@ -7,11 +7,12 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from catalog.build.marts import marts
+from catalog.build.marts import tables
 from catalog.database import records
 from catalog.releases import learnk8s, vectors, web_schemas
 from catalog.releases.web_schemas import FORMAT
 
+UNUSED_TABLES = ("changes", "price_history")
 # A provider names its regions, and such a name must not choose where a file lands.
 _REGION_FILE = "if(regexp_full_match(region, '[a-z0-9]+(-[a-z0-9]+)*'), region, md5(region))"
 _PRICES_PATH = f"cloud || '/prices/' || {_REGION_FILE} || '.json'"
@@ -108,7 +109,7 @@ def _index(connection: DuckDBPyConnection, about: Mapping[str, Any]) -> dict[str
         "profiles": _rows(connection, "profiles", ", ".join(web_schemas.PROFILE_SUMMARY)),
         "platform_daemonsets": _rows(connection, "platform_daemonsets"),
         "stale_sources": records(connection.execute(stale)),
-        "tables": [name for name, mart in marts().items() if not mart.view],
+        "tables": [mart.name for mart in tables()],
     }
 
 

@@ -79,6 +79,18 @@ def test_the_same_build_is_not_published_twice_unless_its_release_is_damaged(fir
     assert nights.price("m5.large", "us-east-1") == 0.096
 
 
+@pytest.mark.parametrize("name", ["h[o]me", "ho*", "hom?", "it's a=1"])
+def test_a_folder_may_have_any_name(first, home, clouds, monkeypatch, name):
+    odd = shutil.copytree(home, home.with_name(name))
+    monkeypatch.setenv("CATALOG_HOME", str(odd))
+    for decoy in home.glob("**/*.*"):  # Which the name would match as a pattern.
+        if decoy.is_file():
+            decoy.write_bytes(b"not ours")
+    nights.night(["aws"])
+    assert nights.query("select count(*), count(valid_to) from price_history") == [(60, 0)]
+    assert invoke("rollback")[0] == 0
+
+
 def test_the_pointer_moves_last(first, clouds, monkeypatch):
     nights.scrape(["azure"])
     written, write = [], Store.write
