@@ -9,7 +9,7 @@ from typing import Any
 
 import duckdb
 
-from catalog import database, locations, page
+from catalog import locations, page
 from catalog.build import steps
 from catalog.build.marts import Mart, marts, tables
 from catalog.build.models import models
@@ -84,13 +84,13 @@ def _write_parquet(connection: duckdb.DuckDBPyConnection, table: str, folder: Pa
 
 
 def _write_database(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
-    # DuckDB 1.x clients refuse any later storage version.
-    connection.execute(f"attach {literal(path)} as published (storage_version 'v1.0.0')")
+    # DuckDB 1.x clients refuse any later storage version. A draft is never recovered.
+    options = "storage_version 'v1.0.0', recovery_mode 'no_wal_writes'"
+    connection.execute(f"attach {literal(path)} as published ({options}); use published")
     for mart in tables():
-        connection.execute(f"create table published.{mart.name} as from {mart.name}")
-    connection.execute("detach published")
-    with database.connect(path) as published:
-        _describe(published)
+        connection.execute(f"create table {mart.name} as from memory.{mart.name}")
+    _describe(connection)
+    connection.execute("checkpoint published; use memory; detach published")
 
 
 def _describe(published: duckdb.DuckDBPyConnection) -> None:
