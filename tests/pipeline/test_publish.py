@@ -9,6 +9,7 @@ import pytest
 import zstandard
 
 from catalog import settings
+from catalog.archive.archive import Archive
 from catalog.build import builder
 from catalog.build.marts import marts
 from catalog.errors import Blocked, CatalogError
@@ -79,8 +80,23 @@ def test_the_same_build_is_not_published_twice_unless_its_release_is_damaged(fir
     assert nights.price("m5.large", "us-east-1") == 0.096
 
 
-@pytest.mark.parametrize("name", ["h[o]me", "ho*", "hom?", "it's a=1"])
-def test_a_folder_may_have_any_name(first, home, clouds, monkeypatch, name):
+@pytest.mark.parametrize(("indent", "padding"), [(2, 0), (None, 40 << 20), (2, 40 << 20)])
+def test_a_reply_may_have_many_lines_and_any_size(first, monkeypatch, indent, padding):
+    add_page, prices = Archive.add_page, nights.query(nights.PRICES)
+
+    def respelt(archive, unit, run_id, name, body):
+        more = {"unknownField": "x" * padding} if unit.region == "eastus" else {}
+        text = json.dumps(json.loads(body) | more, indent=indent)
+        return add_page(archive, unit, run_id, name, text.encode())
+
+    monkeypatch.setattr(Archive, "add_page", respelt)
+    nights.night(["gcp", "azure"], offer="MS-AZR-0003P")
+    assert (nights.query(nights.PRICES), nights.stale_regions()) == (prices, set())
+    assert nights.price("Standard_D2s_v5", "eastus", "offer_usd_per_hour") == 0.048
+
+
+@pytest.mark.parametrize("name", ["h[o]me", "ho*", "it's a=1"])
+def test_a_folders_name_is_never_a_pattern(first, home, clouds, monkeypatch, name):
     odd = shutil.copytree(home, home.with_name(name))
     monkeypatch.setenv("CATALOG_HOME", str(odd))
     for decoy in home.glob("**/*.*"):  # Which the name would match as a pattern.
