@@ -11,7 +11,8 @@ from fractions import Fraction
 
 from catalog.errors import InputError
 
-BINARY = {f"{letter}i": 1024**power for power, letter in enumerate("KMGTPE", 1)}
+BINARY: dict[str, int] = {f"{letter}i": 1024**power for power, letter in enumerate("KMGTPE", 1)}
+MIB, GIB = BINARY["Mi"], BINARY["Gi"]
 DECIMAL = {"n": -9, "u": -6, "m": -3, "": 0, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
 LARGEST = 2**63 - 1
 LONGEST = 64
@@ -53,11 +54,11 @@ def byte_count(value: object, where: str = "") -> int:
 def memory_warning(value: object) -> str | None:
     """What to tell someone whose memory quantity is valid, but cannot be what they meant."""
     amount, text = parse(value), str(value).strip()
-    if amount and text.endswith("m") and amount < BINARY["Mi"]:
+    if amount and text.endswith("m") and amount < MIB:
         return (
             f"{text} is {float(amount):g} bytes, since m means milli. Did you mean {text[:-1]}Mi?"
         )
-    if 0 < amount < BINARY["Mi"] and text[-1].isdigit():
+    if 0 < amount < MIB and text[-1].isdigit():
         return f"{text} has no unit, so it counts bytes. Did you mean {text}Mi or {text}Gi?"
     return None
 

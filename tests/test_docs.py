@@ -75,4 +75,5 @@ def test_every_setting_is_documented():
 def test_every_commands_help_has_an_example():
     commands = re.findall(r"^  ([a-z-]+)  ", invoke("--help")[1].partition("Commands:")[2], re.M)
     assert len(commands) >= 14
+    assert "...\n" not in invoke("--help")[1].partition("Commands:")[2]  # No summary is cut short.
     assert [name for name in commands if "Example" not in invoke(name, "--help")[1]] == []

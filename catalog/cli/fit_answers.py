@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
-from catalog.cli.output import Format, note, print_records, print_rows, printable
+from catalog.cli.output import WIDTH, Format, note, print_records, print_rows, printable
 from catalog.database import literal, records
 from catalog.errors import CatalogError, InputError
 from catalog.nodes import own
@@ -24,7 +24,6 @@ from catalog.workloads.ranking import Pod, Ranking, rank_mix, rank_shape
 if TYPE_CHECKING:
     from catalog.workloads.workload import Workload
 
-WIDTH = 100
 MOST_NAMED = 4
 
 

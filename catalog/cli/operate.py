@@ -115,9 +115,9 @@ def rollback(
         str | None, typer.Argument(help="Default: the release before the current one.")
     ] = None,
 ) -> None:
-    """Make an earlier release current, and keep later scrapes out of the next build.
+    """Make an earlier release current.
 
-    With a VERSION it also mends a damaged pointer.
+    Later scrapes stay out of the next build. With a VERSION it also mends a damaged pointer.
 
     Example: catalog rollback
     """
@@ -130,8 +130,9 @@ def prune(
     keep: Annotated[int, typer.Option(min=1, help="How many of the newest releases stay.")] = 30,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
-    """Remove old releases, and scrapes that no build or kept release needs.
+    """Remove old releases and scrapes.
 
+    A scrape stays while a build or a kept release needs it.
     The price history stays whole: every release holds all of it.
 
     Example: catalog prune --keep 14 --dry-run

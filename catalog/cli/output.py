@@ -13,6 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
+WIDTH = 100
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

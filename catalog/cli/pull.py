@@ -16,7 +16,7 @@ def pull(
         typer.Option("--release", metavar="VERSION", help="Fetch this release, not the latest."),
     ] = None,
 ) -> None:
-    """Download a release, verify every checksum, and make it the current one.
+    """Download a release, verify it, and make it current.
 
     Example: catalog pull https://example.org/releases
     """

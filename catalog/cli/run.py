@@ -83,7 +83,9 @@ def schedule(
     regions: Regions = None,
     offer: Offer = None,
 ) -> None:
-    """Serve the nightly run on the Prefect server at PREFECT_API_URL.
+    """Serve the nightly run on a Prefect server.
+
+    PREFECT_API_URL names the server.
 
     Example: catalog schedule --cron "17 3 * * *"
     """

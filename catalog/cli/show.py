@@ -8,6 +8,7 @@ import typer
 
 from catalog.cli import node_options as options
 from catalog.cli.output import (
+    WIDTH,
     Format,
     FormatOption,
     ReleaseOption,
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from catalog.nodes.ladder import Ladder
     from catalog.nodes.question import Answer
 
-WIDTH = 100
 BAR = 60
 REGIONS_SHOWN = 5
 PRICES = """

@@ -4,11 +4,11 @@ import re
 
 from catalog import quantity
 from catalog.errors import InputError
+from catalog.quantity import GIB, MIB
 
 MAX_VCPUS = 16_384
 MAX_PODS = 100_000
 MAX_BYTES = 2**50
-MIB, GIB = 2**20, 2**30
 
 
 def size(value: object, where: str) -> int:

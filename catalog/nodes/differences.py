@@ -80,7 +80,7 @@ def in_reservations(real: RealNode, expected: Prediction) -> Iterator[Difference
     due = (ruled["capacity_memory_kib"] - ruled["allocatable_memory_kib"]) * 1024
     due -= capacity.hugepages
     # Each of three settings that is not whole KiB was rounded up.
-    slack = 3 * 1024 if taken % amounts.MIB else 1
+    slack = 3 * 1024 if taken % quantity.MIB else 1
     if abs(taken - due) >= slack:
         sizes = (format_bytes(taken), format_bytes(due))
         yield Difference("reserved memory", *sizes, _memory_cause(real, expected, taken, due))
@@ -101,12 +101,12 @@ def _knows_disk(filesystem: int, expected: Prediction) -> bool:
     rule = expected.profile["kube_reserved_ephemeral_bytes"]
     if not rule or rule["basis"] != "disk_gib":
         return True
-    return bool(abs(filesystem - expected.listed["capacity_ephemeral_bytes"]) < amounts.GIB // 4)
+    return bool(abs(filesystem - expected.listed["capacity_ephemeral_bytes"]) < quantity.GIB // 4)
 
 
 def _memory_cause(real: RealNode, expected: Prediction, taken: int, due: int) -> str:
     ruled, platform = expected.ruled, expected.profile["platform"]
-    extra_mib = (taken - due) / amounts.MIB
+    extra_mib = (taken - due) / quantity.MIB
     if platform == "gke" and extra_mib > 0:
         streams = real.labels.get("cloud.google.com/gke-image-streaming") == "true"
         if streams or abs(extra_mib - ruled["kube_reserved_memory_kib"] // 1024 // 25) <= 1:
@@ -117,7 +117,7 @@ def _memory_cause(real: RealNode, expected: Prediction, taken: int, due: int) ->
         return "kubeReserved is sized for maxPods, as Karpenter and maxPodsExpression do"
     threshold = taken - due + ruled["eviction_memory_kib"] * 1024
     share = 100 * threshold / (real.capacity.memory or 1)
-    if taken % amounts.MIB and share >= 0.5 and abs(share - round(share, 1)) < 1e-4:
+    if taken % quantity.MIB and share >= 0.5 and abs(share - round(share, 1)) < 1e-4:
         return f"{FLAGS}: evictionHard memory.available of {share:.2g}%"
     if threshold == 0:
         return "an evictionHard without memory.available, which switches that signal off"

@@ -14,6 +14,10 @@ Row = dict[str, Any]
 
 OWN_CLOUD = "own"
 OWN_DEFAULT_PROFILE = "kubeadm"
+ARCHITECTURES = {
+    **dict.fromkeys(("amd64", "x86_64", "x86-64", "x64"), "amd64"),
+    **dict.fromkeys(("arm64", "aarch64"), "arm64"),
+}
 NOT_ESTIMATED = ("measured", "given")
 
 # What node_terms takes beyond the columns of instance_types.
@@ -62,10 +66,6 @@ def find_type(connection: DuckDBPyConnection, name: str) -> Row:
 def all_profiles(connection: DuckDBPyConnection) -> dict[str, Row]:
     rows = records(connection.execute("from profiles order by profile"))
     return {row["profile"]: row for row in rows}
-
-
-def find_profile(connection: DuckDBPyConnection, name: str) -> Row:
-    return pick_profile(all_profiles(connection), name)
 
 
 def pick_profile(profiles: Mapping[str, Row], name: str) -> Row:

@@ -11,15 +11,10 @@ from duckdb import DuckDBPyConnection
 from catalog.nodes import measured
 from catalog.nodes.lookup import (
     NODE_INPUTS,
-    OWN_CLOUD,
-    OWN_DEFAULT_PROFILE,
     all_profiles,
     column_types,
     load,
 )
-
-CLOUD = OWN_CLOUD
-DEFAULT_PROFILE = OWN_DEFAULT_PROFILE
 
 _MEASURED = {"cloud": "varchar", "instance_type": "varchar", "capacity_memory_kib": "bigint"}
 

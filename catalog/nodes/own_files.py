@@ -8,11 +8,10 @@ from pathlib import Path
 from catalog.errors import InputError
 from catalog.nodes import amounts, settings
 from catalog.nodes.entries import Entry, Form
-from catalog.nodes.lookup import OWN_CLOUD, OWN_DEFAULT_PROFILE, Row, pick_profile
+from catalog.nodes.lookup import ARCHITECTURES, OWN_CLOUD, OWN_DEFAULT_PROFILE, Row, pick_profile
 
 HOURS_A_MONTH = 730
 MAX_PROFILES = 100
-ARCHITECTURES = {"amd64": "amd64", "x86_64": "amd64", "arm64": "arm64", "aarch64": "arm64"}
 
 MACHINES = Form(
     "machines",
@@ -79,7 +78,7 @@ def _machine(entry: Entry) -> Row:
     fields, where = entry.fields, entry.where
     if (vcpus := entry.whole("vcpus", 1, amounts.MAX_VCPUS)) is None:
         raise InputError(f"{where}: vcpus is missing.")
-    architecture = (entry.text("architecture") or "amd64").lower().replace("-", "_")
+    architecture = (entry.text("architecture") or "amd64").lower()
     if architecture not in ARCHITECTURES:
         raise entry.refuse("architecture", f"{architecture!r} is neither amd64 nor arm64.")
     counted = None

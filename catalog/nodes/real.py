@@ -158,7 +158,7 @@ def why_not_comparable(node: RealNode) -> str | None:
         return "it has not reported its capacity and allocatable"
     if not (
         1000 <= capacity.cpu <= amounts.MAX_VCPUS * 1000
-        and amounts.MIB <= capacity.memory <= amounts.MAX_BYTES
+        and quantity.MIB <= capacity.memory <= amounts.MAX_BYTES
         and max(capacity.disk or 0, capacity.hugepages) <= amounts.MAX_BYTES
         and (capacity.pods or 0) <= amounts.MAX_PODS
     ):

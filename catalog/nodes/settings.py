@@ -121,7 +121,7 @@ def _rule(resource: str, value: object, where: str) -> Row:
         raise InputError(f"{where}.tiers: over {MAX_TIERS} tiers, which is the limit.")
     # The basis counts cores, MiB or GiB: so many of the column's unit.
     basis, unit = {"cpu": ("vcpus", 1000), "memory": ("capacity_mib", 1024)}.get(
-        resource, ("disk_gib", amounts.GIB)
+        resource, ("disk_gib", quantity.GIB)
     )
     lines: list[Row] = []
     above: int | None = 0

@@ -11,6 +11,7 @@ from urllib3.util import Retry
 
 from catalog.errors import CatalogError, InputError
 from catalog.releases.shelf import SCHEMA, VERSION
+from catalog.settings import is_loopback
 from catalog.storage import StorageError, Store
 
 TIMEOUT_SECONDS = 30
@@ -55,8 +56,7 @@ def _split(path: str) -> tuple[str, str | None]:
 
 
 def _is_protected(url: str) -> bool:
-    parts = urlsplit(url)
-    return parts.scheme == "https" or parts.hostname in ("localhost", "127.0.0.1", "::1")
+    return urlsplit(url).scheme == "https" or is_loopback(url)
 
 
 class _Web:

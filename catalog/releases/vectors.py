@@ -7,9 +7,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from catalog.database import literal, records
+from catalog.quantity import MIB
 from catalog.workloads.packing import ROOM_COLUMNS, Demand, Room, Shape, node_count, pack
-
-MIB = 2**20
 
 # The machines' fields and their SQL types. Every profile is run on every machine.
 MACHINE = {

@@ -9,12 +9,11 @@ from duckdb import DuckDBPyConnection
 
 from catalog.database import literal
 from catalog.errors import InputError
-from catalog.nodes.lookup import Row, suggestions
+from catalog.nodes.lookup import ARCHITECTURES, Row, suggestions
 
 Names = tuple[str, ...]
 
 MOST_LISTED = 30
-ARCHITECTURES = {"x86_64": "amd64", "x86-64": "amd64", "x64": "amd64", "aarch64": "arm64"}
 CLOUDS = {"amazon": "aws", "eks": "aws", "google": "gcp", "gke": "gcp", "aks": "azure"}
 
 

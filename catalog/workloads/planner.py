@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from catalog.quantity import format_cpu
+from catalog.quantity import MIB, format_cpu
 from catalog.workloads.labels import NodeLabels, Offer, gpu_maker
 from catalog.workloads.notes import Notes
 from catalog.workloads.packing import (
@@ -20,8 +20,6 @@ from catalog.workloads.packing import (
 )
 from catalog.workloads.shapes import shapes
 from catalog.workloads.workload import Workload
-
-MIB = 2**20
 
 
 class Verdict(NamedTuple):

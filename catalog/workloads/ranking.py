@@ -11,13 +11,13 @@ from duckdb import DuckDBPyConnection
 
 from catalog.database import literal, records
 from catalog.nodes.lookup import Row, load
+from catalog.quantity import MIB
 from catalog.workloads.choice import Choice
 from catalog.workloads.packing import ROOM_COLUMNS
 
 if TYPE_CHECKING:
     from catalog.workloads.planner import Planner, Verdict
 
-MIB = 2**20
 PLAN_COLUMNS = {
     "position": "bigint",
     "reason": "varchar",

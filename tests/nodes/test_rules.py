@@ -187,7 +187,7 @@ def test_each_meaning_of_max_pods_has_its_reason(db):
     ],
 )
 def test_kubelet_settings(db, changes, column, expected):
-    profile = settings.apply(lookup.find_profile(db, "tiered"), changes)
+    profile = settings.apply(lookup.all_profiles(db)["tiered"], changes)
     assert lookup.compute(db, [machine("tiered", 8) | COUNTED], [profile])[0][column] == expected
 
 

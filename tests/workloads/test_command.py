@@ -12,7 +12,6 @@ from typer.testing import CliRunner
 
 from catalog.cli.main import app
 from catalog.errors import CatalogError, InputError
-from catalog.nodes.own import DEFAULT_PROFILE
 from tests.support import catalog, tool
 from tests.workloads.builders import apart_from, controller, deployment, spec
 
@@ -152,7 +151,7 @@ def test_own_machines_compete_with_the_clouds(tmp_path):
     )
     own = f"--machines {tmp_path / 'own.csv'}"
     first, *others = rows(f"--cpu 1 --replicas 40 {own}")
-    assert (first["instance_type"], first["profile"]) == ("rack", DEFAULT_PROFILE)
+    assert (first["instance_type"], first["profile"]) == ("rack", "kubeadm")
     assert (first["nodes"], first["usd_per_month"]) == (3, pytest.approx(219))
     assert "aws" in {row["cloud"] for row in others}
     found = rows(f"-f - --region dc1 --include all {own}", SHOP)
