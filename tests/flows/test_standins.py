@@ -66,9 +66,9 @@ def test_a_rebuild_on_64_cores_gives_the_same_bytes(clean_prices, home, monkeypa
         return {path: path.read_bytes() for path in files}
 
     before = published()
-    shutil.rmtree(home / "releases")
     monkeypatch.setenv("SLURM_CPUS_ON_NODE", "64")  # DuckDB takes this for the number of cores.
     assert nights.query("select current_setting('threads')") == [(64,)]
+    shutil.rmtree(home / "releases")
     assert catalog("build").returncode == 0
     after = published()
     assert [path for path in before | after if before.get(path) != after.get(path)] == []
