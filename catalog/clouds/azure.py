@@ -147,13 +147,10 @@ class Azure(Connector):
         query = {"$filter": f"{rows} and armRegionName eq '{region}'"}  # `$top` breaks the paging.
         url = f"{self.settings.azure_prices_endpoint}/api/retail/prices"
         with requests.Session() as session:
-            # The proxies and certificates that the environment names, read once for all pages.
-            options = session.merge_environment_settings(url, {}, True, None, None)
 
             def page(link: str) -> Reply:
-                request = requests.Request("GET", _target(url, query, link), session.headers)
                 timeout = self.settings.timeout_seconds
-                with session.send(request.prepare(), timeout=timeout, **options) as reply:
+                with session.get(_target(url, query, link), timeout=timeout, stream=True) as reply:
                     content = b"".join(reply.iter_content(CHUNK_BYTES))
                 body = _body(reply.status_code, reply.headers, content)
                 found = msgspec.json.decode(body, type=RetailPrices)
