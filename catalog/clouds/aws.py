@@ -5,14 +5,11 @@ import re
 import threading
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any
 from xml.parsers import expat
 
 import boto3
-import botocore.session
 import msgspec
-from botocore import xform_name
 from botocore.config import Config
 from botocore.exceptions import (
     BotoCoreError,
@@ -67,33 +64,12 @@ def _keep_raw(
         response_dict["body"] = b"<Response/>" if body.lstrip().startswith(b"<") else b"{}"
 
 
-def _session() -> Any:
-    """Knows only the calls that we make. A client takes 40 ms to bind all 700 of EC2's."""
-    core = botocore.session.get_session()
-    loader = core.get_component("data_loader")
-    load = loader.load_service_model
-    used = {call for call, _ in EC2_CALLS.values()}
-
-    @cache
-    def load_less(service: str, type_name: str, api_version: str | None = None) -> Any:
-        model = load(service, type_name, api_version)
-        if (service, type_name) != ("ec2", "service-2"):
-            return model
-        calls = {
-            name: call for name, call in model["operations"].items() if xform_name(name) in used
-        }
-        return model | {"operations": calls}
-
-    loader.load_service_model = load_less
-    return boto3.Session(botocore_session=core)
-
-
 class Aws(Connector):
     def __init__(self, settings: Settings, sharers: int, offer: str | None) -> None:
         super().__init__(settings, sharers, offer)
         remedy = "set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
         try:
-            self._session = _session()
+            self._session = boto3.Session()
             credentials = self._session.get_credentials()
         except BotoCoreError as error:
             raise NoCredentials(f"{remedy} ({type(error).__name__})") from None
@@ -156,9 +132,9 @@ class Aws(Connector):
             expat.ParserCreate().Parse(body, True)
             if not re.search(rb"</Describe\w+Response>", body[-100:]):
                 raise Passing("a reply that is not EC2's")
-            rows = body.count(f"<{marker}>".encode())
-            regions = tuple(_texts(body, marker)) if source == "regions" else ()
-            return Reply(body, rows, "".join(_texts(body, "nextToken")), regions, "xml")
+            rows = _texts(body, marker)
+            regions = tuple(rows) if source == "regions" else ()
+            return Reply(body, len(rows), "".join(_texts(body, "nextToken")), regions, "xml")
 
         return paged(api, page)
 
@@ -177,9 +153,7 @@ class Aws(Connector):
 
 
 def _texts(body: bytes, element: str) -> list[str]:
-    return [
-        html.unescape(text.decode()) for text in re.findall(f"<{element}>([^<]*)".encode(), body)
-    ]
+    return [html.unescape(text) for text in re.findall(f"<{element}>([^<]*)", body.decode())]
 
 
 def _send(call: Any, query: dict[str, Any], token: str) -> bytes:
