@@ -65,7 +65,7 @@ class Api:
     def call(self, request: Callable[[], Result], *, seconds: float | None = None) -> Result:
         retrying = Retrying(
             retry=retry_if_exception_type(Passing),
-            wait=lambda state: max(BACKOFF(state), _fault(state).wait),
+            wait=self._pause,
             stop=self._is_hopeless,
             before_sleep=self._hold_others,
             reraise=True,
@@ -93,6 +93,13 @@ class Api:
         self._throttling.answered()
         return result
 
+    def _pause(self, state: RetryCallState) -> float:
+        """The last try falls where the patience ends, so a call never gives up before its cloud."""
+        fault, backoff = _fault(state), BACKOFF(state)
+        if not isinstance(fault, Throttled):
+            backoff = min(backoff, self._patience_left(state))
+        return max(backoff, fault.wait)
+
     def _is_hopeless(self, state: RetryCallState) -> bool:
         if isinstance(_fault(state), Throttled):
             return (
@@ -100,11 +107,14 @@ class Api:
                 > self._patience * ALL_THROTTLED
                 or (state.seconds_since_start or 0) > self._patience * ONE_THROTTLED
             )
+        return self._patience_left(state) < _fault(state).wait
+
+    def _patience_left(self, state: RetryCallState) -> float:
         own: Health = state.args[-1]
         failing_for = self._cloud.failing_for()
         if state.attempt_number >= LEAST_TRIES:  # Waiting for its turn can use up a call's time.
             failing_for = max(failing_for, own.failing_for())
-        return failing_for + state.upcoming_sleep > self._patience
+        return self._patience - failing_for
 
     def _hold_others(self, state: RetryCallState) -> None:
         """A throttle's wait applies to the whole quota, not to the one call."""

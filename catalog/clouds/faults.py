@@ -44,7 +44,7 @@ def refusal(
         return Fault(f"refused: {detail}")
     # Retail Prices sends its own header on every reply; it means something only on a 429.
     names = WAIT_HEADERS if status == 429 else WAIT_HEADERS[1:]
-    fault.wait = max(_seconds(headers.get(name, "0")) for name in names)
+    fault.wait = max(0, *(_seconds(headers.get(name, "0")) for name in names))
     return fault
 
 

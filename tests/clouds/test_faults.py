@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from catalog import settings
 from catalog.archive.records import Unit
 from catalog.clouds import faults
+from catalog.clouds.calls import Api, Health
 from tests.fakes import nights
 
 APIS = [
@@ -71,6 +72,24 @@ def test_waits_between_tries_grow(clouds, monkeypatch):
     nights.scrape(["azure"])
     calls = clouds.calls_to("azure/skus/eastus")
     assert calls[4].at - calls[3].at >= 0.8
+
+
+def test_an_outage_that_ends_within_the_patience_loses_nothing(monkeypatch):
+    """Whole waits would put the tries at 1.5 to 1.9 s and then past 3.1 s."""
+    monkeypatch.setenv("CATALOG_RETRY_SECONDS", "2.5")
+    ends = time.monotonic() + 2.4
+
+    def request():
+        if time.monotonic() < ends:
+            raise faults.Passing("down")
+        return "up"
+
+    assert Api(None, Health(), settings.load()).call(request) == "up"
+
+
+@pytest.mark.parametrize("wait", ["-3600", "Wed, 21 Oct 2015 07:28:00 GMT"])
+def test_a_wait_that_is_over_is_no_wait(wait):
+    assert faults.refusal(503, None, {"Retry-After": wait}).wait == 0
 
 
 def test_calls_stay_under_the_rate_across_threads(clouds, monkeypatch):

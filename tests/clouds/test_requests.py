@@ -65,14 +65,14 @@ def test_aws_asks_for_enabled_regions_all_shapes_zone_ids_and_current_spot(cloud
     assert (datetime.now(UTC) - datetime.fromisoformat(first["spot"]["StartTime"])).seconds < 60
 
 
-def test_aws_lists_from_a_second_region_when_the_first_is_down(clouds, monkeypatch):
-    monkeypatch.setenv("CATALOG_RETRY_SECONDS", "0.01")
-    clouds.fail("aws/regions", times=1)
+def test_aws_lists_from_a_second_region_when_the_first_is_down(clouds):
+    clouds.dead_endpoints.add("us-east-1")
     assert nights.scrape(["aws"])["aws/regions/global"].error is None
     signed = [
         call.headers["Authorization"].split("/")[2] for call in clouds.calls_to("aws/regions")
     ]
-    assert signed == ["us-east-1", "us-west-2"]
+    assert set(signed[:-1]) == {"us-east-1"}
+    assert signed[-1] == "us-west-2"
 
 
 @pytest.mark.parametrize("unit", ["aws/instance_types/global", "gcp/machine_types/global"])

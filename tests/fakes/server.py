@@ -60,6 +60,7 @@ class Clouds:
         self.rows = rows
         self.calls = []
         self.faults = []
+        self.dead_endpoints = set()  # AWS regions that answer nothing, whatever is asked.
         self.subscriptions = [ACCOUNTS["AZURE_SUBSCRIPTION_ID"]]
         self.latency = 0
         self._closing = threading.Event()
@@ -142,6 +143,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.send(400, {}, "<Error><Code>InvalidAuthenticationInfo</Code></Error>")
 
         fault = clouds.fault_for(unit, offset)
+        if clouds.dead_endpoints & set(self.headers.get("Authorization", "").split("/")):
+            fault = "outage"
         if fault in ("throttle", "outage", "deny"):
             return self.send(*refusal(unit, fault))
         if fault == "hang":
