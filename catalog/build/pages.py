@@ -28,6 +28,7 @@ class Pages:
         self._store = archive.store
         self._folder = folder
         self._is_whole: dict[str, bool] = {}
+        self._unpacked_bytes: dict[str, int] = {}
         self._files: dict[str, list[JsonFile]] = {}
 
     def fetch(self, attempts: Sequence[Attempt]) -> list[Attempt]:
@@ -53,6 +54,7 @@ class Pages:
                 return False
             if checksum(data) != page.hash:
                 return False
+            self._unpacked_bytes[name] = zstandard.frame_content_size(data)
             if not self._store.local:
                 self._keep(name, data)
         return True
@@ -66,15 +68,15 @@ class Pages:
     def _as_json(self, attempt: Attempt, page: Page) -> JsonFile:
         name = Archive.page_path(attempt.unit, attempt.run_id, page.name)
         path = (self._store.local or self._folder) / name
-        packed = path.read_bytes()
         values: Sequence[bytes | msgspec.Raw]
         if name.endswith(".xml.zst"):
-            values = [_xml_as_json(zstandard.decompress(packed))]
+            values = [_xml_as_json(zstandard.decompress(path.read_bytes()))]
         elif attempt.unit.source == RATECARD:
             # As one value, the card would take DuckDB several times its 100 MB.
-            values = msgspec.json.decode(zstandard.decompress(packed), type=RateCard).meters
+            card = zstandard.decompress(path.read_bytes())
+            values = msgspec.json.decode(card, type=RateCard).meters
         else:
-            return JsonFile(path, zstandard.frame_content_size(packed), page.is_one_line)
+            return JsonFile(path, self._unpacked_bytes[name], page.is_one_line)
         lines = b"\n".join(values)
         return JsonFile(
             self._keep(f"{name}.json.zst", zstandard.compress(lines, 1)),

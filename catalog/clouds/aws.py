@@ -132,9 +132,9 @@ class Aws(Connector):
             expat.ParserCreate().Parse(body, True)
             if not re.search(rb"</Describe\w+Response>", body[-100:]):
                 raise Passing("a reply that is not EC2's")
-            rows = _texts(body, marker)
-            regions = tuple(rows) if source == "regions" else ()
-            return Reply(body, len(rows), "".join(_texts(body, "nextToken")), regions, "xml")
+            rows = body.count(f"<{marker}>".encode())
+            regions = tuple(_texts(body, marker)) if source == "regions" else ()
+            return Reply(body, rows, "".join(_texts(body, "nextToken")), regions, "xml")
 
         return paged(api, page)
 
