@@ -7,6 +7,7 @@ import typer
 
 from catalog.cli.output import note, printable, table
 from catalog.errors import InputError
+from catalog.tuning import run_as_batch_job
 
 if TYPE_CHECKING:
     from catalog.releases.summary import Summary
@@ -67,6 +68,7 @@ def run(
     from catalog.clouds import worker
 
     parameters = flow_parameters(sample, clouds, regions, offer)
+    run_as_batch_job()
     scraper = nullcontext() if sample else worker.started(parameters["clouds"])
     with lock.hold(None if sample else locations.archive()), scraper:
         from flows import launch
@@ -90,6 +92,7 @@ def schedule(
     Example: catalog schedule --cron "17 3 * * *"
     """
     parameters = flow_parameters(sample, clouds, regions, offer)
+    run_as_batch_job()
     from flows.schedule import serve
 
     serve(cron, timezone, parameters)

@@ -1,8 +1,11 @@
 """Against a real Prefect server and a real Dask cluster, and under kill -9."""
 
+import os
 import random
 import signal
+import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -97,6 +100,20 @@ def test_a_run_and_its_scraping_process_end_together(clouds, prefect, tmp_path, 
     assert ("scraping process has died" in log.read_text()) == (whom == "scraper")
     assert "Resuming" in catalog("run", "--cloud", "azure").stderr
     assert nights.price("Standard_D2s_v5", "eastus") == 0.096
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these policies")
+@pytest.mark.parametrize(
+    ("start", "policy"), [("--other", "SCHED_BATCH"), ("--idle", "SCHED_IDLE")]
+)
+def test_a_run_is_a_batch_job_unless_its_user_chose_otherwise(clouds, prefect, start, policy):
+    clouds.fail("azure/skus/eastus", "hang")
+    command = Path(sys.executable).with_name("catalog"), "run", "--cloud", "azure"
+    with running("chrt", start, 0, *command) as run:
+        until(lambda: clouds.calls_to("azure/skus/eastus"))
+        children = psutil.Process(run.pid).children()
+        (scraper,) = [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+        assert {os.sched_getscheduler(each.pid) for each in (run, scraper)} == {getattr(os, policy)}
 
 
 def test_twenty_kills_at_random_moments_lose_nothing(clouds, prefect):
