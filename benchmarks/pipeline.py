@@ -159,21 +159,19 @@ class Bench:
             costs = (self.catalog(*arguments, home=self.home) for _ in range(7))
             report(f"catalog {arguments[0]}", seconds(costs), "s", 0.8)
 
-    def against_first_build(self, what: str, home: Path, target: float) -> Cost:
-        before, cost, after = (
-            self.first_build(),
-            self.catalog("build", home=home),
-            self.first_build(),
-        )
-        detail = f"{cost.seconds:.1f} s, {cost.mib:.0f} MiB"
-        report(what, cost.seconds / seconds((before, after)), "x build", target, detail)
-        return cost
+    def against_first_build(self, what: str, home: Path, target: float) -> float:
+        """Returns its peak memory."""
+        first, costs = rounds(self.first_build, lambda: self.catalog("build", home=self.copy(home)))
+        mib = max(cost.mib for cost in costs)
+        detail = f"{spread(costs)}, {mib:.0f} MiB"
+        report(what, seconds(costs) / seconds(first), "x build", target, detail)
+        return mib
 
     def scale(self) -> None:
         home = self.folder / "tenfold"
         grow.more_regions(self.home / "raw", home / "raw", 10)
-        cost = self.against_first_build("build, ten times the regions", home, 11)
-        report("the same, peak memory", cost.mib, "MiB", 2048)
+        mib = self.against_first_build("build, ten times the regions", home, 11)
+        report("the same, peak memory", mib, "MiB", 2048)
 
     def year(self) -> None:
         home = self.copy()

@@ -42,25 +42,20 @@ def _conditions(mart: Mart) -> Iterator[str]:
     yield from mart.tests
 
 
-def _grain(mart: Mart) -> Check:
-    return Check(
-        f"{mart.name}: one row per {', '.join(mart.grain)}",
-        f"select {mart.key} from {mart.name} group by all having count(*) > 1",
-    )
-
-
-def _broken_conditions(connection: duckdb.DuckDBPyConnection, mart: Mart) -> list[str]:
-    """One scan finds which conditions fail; only those are run again for their rows."""
-    if not (conditions := list(_conditions(mart))):
-        return []
-    holds = ", ".join(f"bool_and({condition})" for condition in conditions)
-    verdicts = connection.execute(f"select {holds} from {mart.name}").fetchall()[0]
-    checks = [
-        Check(f"{mart.name}: {each}", f"select {mart.key} from {mart.name} where not ({each})")
-        for each, verdict in zip(conditions, verdicts, strict=True)
-        if verdict is False
-    ]
-    return _failures(connection, checks)
+def _declared(connection: duckdb.DuckDBPyConnection, mart: Mart) -> list[str]:
+    """One scan finds which checks may fail; only those are run again for their rows."""
+    keys = f"select {mart.key} from {mart.name}"
+    checks = {
+        f"count(distinct hash({mart.key})) = count(*)": Check(
+            f"{mart.name}: one row per {', '.join(mart.grain)}",
+            f"{keys} group by all having count(*) > 1",
+        )
+    }
+    for each in _conditions(mart):
+        checks[f"bool_and({each})"] = Check(f"{mart.name}: {each}", f"{keys} where not ({each})")
+    (verdicts,) = connection.execute(f"select {', '.join(checks)} from {mart.name}").fetchall()
+    judged = zip(checks.values(), verdicts, strict=True)
+    return _failures(connection, [check for check, verdict in judged if verdict is False])
 
 
 def _failures(connection: duckdb.DuckDBPyConnection, checks: Iterable[Check]) -> list[str]:
@@ -77,8 +72,7 @@ def _failures(connection: duckdb.DuckDBPyConnection, checks: Iterable[Check]) ->
 
 def blocking(connection: duckdb.DuckDBPyConnection) -> list[str]:
     work = [
-        *(partial(_failures, checks=[_grain(mart)]) for mart in tables()),
-        *(partial(_broken_conditions, mart=mart) for mart in tables()),
+        *(partial(_declared, mart=mart) for mart in tables()),
         *(partial(_failures, checks=[check]) for check in _files("block")),
     ]
     return [failure for found in steps.each(connection, work) for failure in found]

@@ -87,6 +87,8 @@ def _write_database(connection: duckdb.DuckDBPyConnection, path: Path) -> None:
     # DuckDB 1.x clients refuse any later storage version. A draft is never recovered.
     options = "storage_version 'v1.0.0', recovery_mode 'no_wal_writes'"
     connection.execute(f"attach {literal(path)} as published ({options}); use published")
+    # Trying FSST takes a fifth of the time, and a dictionary wins on these repeated names anyway.
+    connection.execute("set disabled_compression_methods = 'fsst'")
     for mart in tables():
         connection.execute(f"create table {mart.name} as from memory.{mart.name}")
     _describe(connection)
