@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,6 +45,30 @@ def test_a_moved_price_and_a_retired_type_keep_their_past(first, clouds, later):
     assert json.loads(invoke("diff", first, second, "--format", "json")[1]) == changes
     assert "type_added" in invoke("diff", second, first)[1]
     assert "Nothing differs" in invoke("diff", first, first)[1]
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/Los_Angeles", "Asia/Kathmandu"])
+def test_a_moment_is_the_same_however_it_is_spelt_and_wherever_it_is_asked(zone):
+    connection = database.connect()
+    connection.execute(f"""
+        set timezone = '{zone}';
+        create table price_history as
+        select timestamp '2026-03-02 00:00' as valid_from, timestamp '2026-03-02 00:01' as valid_to
+    """)
+    models.run(connection, ["prices_at()"], given=["price_history"])
+    for moment in (
+        "'2026-03-02'",
+        "date '2026-03-02'",
+        "'2026-03-02 00:00'",
+        "timestamp '2026-03-02 00:00:30'",
+        "'2026-03-02T00:00:00Z'",
+        "'2026-03-02 02:00+02'",
+        "'2026-03-01T18:30:00.5-05:30'",
+        "timestamptz '2026-03-02 09:00:00+09'",
+        "to_timestamp(1772409600)",
+    ):
+        assert connection.sql(f"from prices_at({moment})").fetchall(), moment
+    assert connection.sql("from prices_at('2026-03-02 00:00:00+02')").fetchall() == []
 
 
 def test_a_changed_shape_changes_its_nodes_for_the_same_cause(first, clouds):
