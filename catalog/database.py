@@ -1,6 +1,8 @@
-"""The one way that DuckDB is opened."""
+"""The one way that DuckDB is opened, and the ways that values get in and out."""
 
 import glob
+import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +34,22 @@ def literal(text: object) -> str:
 def one_file(path: Path) -> str:
     """A SQL string for DuckDB's readers, which take `*`, `?` and `[` in a path for a pattern."""
     return literal(glob.escape(path.as_posix()))
+
+
+def load(
+    connection: duckdb.DuckDBPyConnection,
+    table: str,
+    types: Mapping[str, str],
+    rows: Sequence[Mapping[str, Any]],
+    *,
+    temporary: bool = True,
+) -> None:
+    """Makes a table. Going through JSON is far faster than binding Python values."""
+    data, shape = literal(json.dumps(rows, default=str)), literal(json.dumps([types]))
+    connection.execute(
+        f"create or replace {'temporary' if temporary else ''} table {table} as "
+        f"select unnest(entry) from (select unnest(from_json({data}, {shape})) as entry)"
+    )
 
 
 def records(result: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:

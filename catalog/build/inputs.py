@@ -4,14 +4,13 @@ raw_<cloud>_<source>   a view with one JSON `page` a row, beside its unit's regi
 raw_units, raw_build   the chosen scrapes, and the build's "now"
 """
 
-import json
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
 import duckdb
-import msgspec
 
+from catalog import database
 from catalog.archive.records import Attempt
 from catalog.archive.selection import Choice
 from catalog.build.pages import Pages
@@ -40,21 +39,11 @@ def load(
     ]
     types = dict.fromkeys(("cloud", "source", "region", "run_id", "error"), "varchar")
     types |= {"scraped_at": "timestamp", "attempted_at": "timestamp", "row_count": "bigint"}
-    _table(connection, "raw_units", types, units)
-    _table(connection, "raw_build", {"now": "timestamp"}, [{"now": now}])
+    database.load(connection, "raw_units", types, units, temporary=False)
+    database.load(connection, "raw_build", {"now": "timestamp"}, [{"now": now}], temporary=False)
     used = [choice.used for choice in choices if choice.used]
     makers = {cloud: partial(_views, cloud=cloud, used=used, pages=pages) for cloud in clouds()}
     return {_view(source): makers[source.cloud] for source in sources()}
-
-
-def _table(
-    connection: duckdb.DuckDBPyConnection, name: str, types: dict[str, str], rows: object
-) -> None:
-    connection.execute(
-        f"create or replace table {name} as "
-        f"select unnest(from_json(?, {literal(json.dumps([types]))}), recursive := true)",
-        [msgspec.json.encode(rows).decode()],
-    )
 
 
 def _view(source: Source) -> str:

@@ -133,8 +133,8 @@ def _line(name: str, ladder: "Ladder", amount: int, why: str) -> str:
 
 
 def _prices(connection: "DuckDBPyConnection", node: dict[str, Any], asked: list[str]) -> list[str]:
-    from catalog.database import records
-    from catalog.nodes.lookup import column_types, load, suggestions
+    from catalog.database import load, records
+    from catalog.nodes.lookup import column_types, suggestions
 
     # This node may have the user's settings, so it takes the place of the table in node_prices.
     load(connection, "shown_node", column_types(connection, "nodes"), [node])

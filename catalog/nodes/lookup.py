@@ -1,13 +1,12 @@
 """Types, profiles and nodes from a release. The arithmetic is that of its SQL macros."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from catalog.database import literal, records
+from catalog.database import literal, load, records
 from catalog.errors import InputError
 
 Row = dict[str, Any]
@@ -130,14 +129,3 @@ def compute(
 def column_types(connection: DuckDBPyConnection, table: str) -> dict[str, str]:
     described = connection.execute(f"from {table} limit 0").description
     return {name: str(kind) for name, kind, *_ in described}
-
-
-def load(
-    connection: DuckDBPyConnection, table: str, types: Mapping[str, str], rows: Sequence[Row]
-) -> None:
-    """A temporary table. Going through JSON is far faster than binding Python values."""
-    data, shape = literal(json.dumps(rows, default=str)), literal(json.dumps([types]))
-    connection.execute(
-        f"create or replace temporary table {table} as "
-        f"select unnest(entry) from (select unnest(from_json({data}, {shape})) as entry)"
-    )

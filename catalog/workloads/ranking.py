@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from duckdb import DuckDBPyConnection
 
-from catalog.database import literal, records
-from catalog.nodes.lookup import Row, load
+from catalog.database import literal, load, records
+from catalog.nodes.lookup import Row
 from catalog.quantity import MIB
 from catalog.workloads.choice import Choice
 from catalog.workloads.packing import ROOM_COLUMNS

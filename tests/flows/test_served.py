@@ -14,7 +14,7 @@ import requests
 from tests.fakes import nights
 from tests.fakes.server import SECRETS, SIGNATURE
 from tests.programs import running, until
-from tests.support import catalog, free_port
+from tests.support import catalog, free_port, tool
 
 pytestmark = pytest.mark.tools
 
@@ -109,7 +109,7 @@ def test_a_run_and_its_scraping_process_end_together(clouds, prefect, tmp_path, 
 def test_a_run_is_a_batch_job_unless_its_user_chose_otherwise(clouds, prefect, start, policy):
     clouds.fail("azure/skus/eastus", "hang")
     command = Path(sys.executable).with_name("catalog"), "run", "--cloud", "azure"
-    with running("chrt", start, 0, *command) as run:
+    with running(tool("chrt"), start, 0, *command) as run:
         until(lambda: clouds.calls_to("azure/skus/eastus"))
         children = psutil.Process(run.pid).children()
         (scraper,) = [each for each in children if "spawn_main" in " ".join(each.cmdline())]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from catalog import database
 from catalog.build.marts import marts
 from catalog.nodes import ladder, lookup
 from tests.nodes.helpers import nodes
@@ -44,7 +45,7 @@ def test_the_terms_sum_and_keep_their_bounds(db, machines):
             # A shortfall only ever brings a debt back up to nothing.
             assert total == 0 or "shortfall" not in [step.name for step in steps]
     types = {name: column.type for name, column in marts()["nodes"].columns.items()}
-    lookup.load(db, "found", types, found)
+    database.load(db, "found", types, found)
     for identity in marts()["nodes"].tests:
         assert db.execute(f"from found where not ({identity})").fetchall() == []
 

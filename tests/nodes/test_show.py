@@ -56,6 +56,14 @@ def test_max_pods_moves_only_the_reservation_that_follows_it(run, profile, mib):
     assert (node["max_pods"], node["kube_reserved_memory_kib"]) == (110, mib * 1024)
 
 
+def test_the_price_of_a_core_follows_the_nodes_own_settings(run):
+    """$0.096 over the 1.93 cores that EKS leaves of an m5.large, and over one core."""
+    assert " 0.04974 " in run("show", "m5.large")
+    assert re.search(
+        r"us-east-1 +0\.096 +0\.096 ", run("show", "m5.large", "--kube-reserved", "cpu=1")
+    )
+
+
 def test_azure_names_need_no_prefix(run):
     assert shown(run, "d4s v5")["instance_type"] == "Standard_D4s_v5"
 

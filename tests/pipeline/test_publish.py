@@ -8,11 +8,12 @@ import duckdb
 import pytest
 import zstandard
 
-from catalog import settings
+from catalog import database, settings
 from catalog.archive.archive import Archive
 from catalog.build import builder
 from catalog.build.marts import marts
 from catalog.errors import Blocked, CatalogError
+from catalog.releases import web
 from catalog.storage import Store
 from tests.fakes import edits, nights
 from tests.fakes.server import ACCOUNTS, AWS_ACCOUNT, SECRETS, SIGNATURE
@@ -105,6 +106,15 @@ def test_a_folders_name_is_never_a_pattern(first, home, clouds, monkeypatch, nam
     nights.night(["aws"])
     assert nights.query("select count(*), count(valid_to) from price_history") == [(60, 0)]
     assert invoke("rollback")[0] == 0
+
+
+def test_the_json_needs_no_table_that_it_does_not_wait_for(first, home, tmp_path):
+    copy = shutil.copy(home / "releases" / "v1" / first / "catalog.duckdb", tmp_path)
+    with database.connect(copy) as connection:
+        for table in web.UNUSED_TABLES:
+            connection.execute(f"drop table {table}")
+        web.write_files(connection, tmp_path, nights.shelf().manifest(first) | {"is_sample": False})
+    assert (tmp_path / "json" / "index.json").read_bytes() == files(home, first)["json/index.json"]
 
 
 def test_the_pointer_moves_last(first, clouds, monkeypatch):

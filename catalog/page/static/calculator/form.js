@@ -52,7 +52,6 @@ export class Form {
       if (!index.clouds.some((each) => each.cloud === cloud)) this.missing.push(`cloud “${cloud}”`);
     }
     const { prices, platform, min_nodes, arch, memory, include } = this.#element.elements;
-    prices.value = "on-demand";
     this.#choose(prices, state.prices, ["on-demand", "spot"], "prices");
     this.#choose(arch, state.arch, ["", "amd64", "arm64"], "architecture");
     this.#choose(memory, state.memory, ["low", "best"], "memory estimate");
