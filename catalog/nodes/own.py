@@ -10,11 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from catalog.database import load
 from catalog.nodes import measured
-from catalog.nodes.lookup import (
-    NODE_INPUTS,
-    all_profiles,
-    column_types,
-)
+from catalog.nodes.lookup import NODE_INPUTS, all_profiles, column_types
 
 _MEASURED = {"cloud": "varchar", "instance_type": "varchar", "capacity_memory_kib": "bigint"}
 

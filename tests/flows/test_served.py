@@ -19,6 +19,12 @@ from tests.support import catalog, free_port, tool
 pytestmark = pytest.mark.tools
 
 
+def scraper_of(run):
+    children = psutil.Process(run.pid).children()
+    (scraper,) = [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+    return scraper
+
+
 def test_the_deployment_registers_and_a_triggered_run_shows(
     clouds, prefect, prefect_home, tmp_path
 ):
@@ -91,8 +97,7 @@ def test_a_run_and_its_scraping_process_end_together(clouds, prefect, tmp_path, 
     log, patient = tmp_path / "run.log", {"CATALOG_TIMEOUT_SECONDS": "100"}
     with running("catalog", "run", "--cloud", "azure", env=patient, log=log) as run:
         until(lambda: clouds.calls_to("azure/skus/eastus"))
-        children = psutil.Process(run.pid).children()
-        (scraper,) = [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+        scraper = scraper_of(run)
         (run if whom == "run" else scraper).send_signal(how)
         assert run.wait(10) == status
         until(lambda: not scraper.is_running() or scraper.status() == psutil.STATUS_ZOMBIE, 2)
@@ -111,8 +116,7 @@ def test_a_run_is_a_batch_job_unless_its_user_chose_otherwise(clouds, prefect, s
     command = Path(sys.executable).with_name("catalog"), "run", "--cloud", "azure"
     with running(tool("chrt"), start, 0, *command) as run:
         until(lambda: clouds.calls_to("azure/skus/eastus"))
-        children = psutil.Process(run.pid).children()
-        (scraper,) = [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+        scraper = scraper_of(run)
         assert {os.sched_getscheduler(each.pid) for each in (run, scraper)} == {getattr(os, policy)}
 
 
