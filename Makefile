@@ -29,7 +29,7 @@ lint: .venv/dev.stamp
 
 # The page's JavaScript. Only this target needs Node.js (20.19 or later) and npm.
 lint-page: $(NODE_MODULES)/install.stamp
-	$(NODE_MODULES)/.bin/eslint --config tools/page/eslint.config.js catalog/calculator/static
+	$(NODE_MODULES)/.bin/eslint --config tools/page/eslint.config.js catalog/web/static
 	$(NODE_MODULES)/.bin/tsc --project tools/page
 
 # For its groups and options: make bench ARGS=--help

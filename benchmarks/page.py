@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Page
 
-from catalog import calculator
-from catalog.cli.site_server import Site
+from catalog import web
 from catalog.common import locations
+from catalog.web.server import Site
 from tests.consumers.browser import chromium, visit
 from tests.consumers.small_releases import running
 
@@ -37,7 +37,7 @@ def first_answer(browser: Browser, site: Site, url: str) -> None:
         paths = []
         page.on("request", lambda request: paths.append(urlsplit(request.url).path[1:]))
         visit(page, url)
-    size = sum(len(gzip.compress(site.read(path or calculator.ENTRY), 6)) for path in paths)
+    size = sum(len(gzip.compress(site.read(path or web.ENTRY), 6)) for path in paths)
     print(f"First answer: {size / 1000:.0f} KB gzipped in {len(paths)} files (target 500 KB)")
 
 

@@ -19,8 +19,8 @@ def site(
 
     Example: catalog site --port 8080
     """
-    from catalog.cli.site_server import Site
     from catalog.releases.reader import open_release
+    from catalog.web.server import Site
 
     opened = open_release(release)
     opened.announce()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
 
-from catalog import calculator
+from catalog import web
 from catalog.common import locations
 from catalog.common.errors import CatalogError, InputError
 from catalog.releases import address, succession
@@ -73,7 +73,7 @@ def pull(
         if built_on:
             staging.remarks += _check_history_is_kept(built_on, release, folder)
         _store(release, staging, is_new=held is None)
-    calculator.install(releases.store)
+    web.install(releases.store)
     releases.point_at(release.manifest)
     if url:
         address.remember(origin)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from catalog import calculator
+from catalog import web
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.storage import Store
 from catalog.releases import transport
@@ -59,7 +59,7 @@ def write(
         raise InputError(f"{folder} is not an empty folder. Name a new one.")
     if not current.has_history:
         raise CatalogError(without_history(current.version))
-    page_size = sum(path.stat().st_size for path in calculator.files().values())
+    page_size = sum(path.stat().st_size for path in web.files().values())
     newest, warning = _within_limit(_whole(current, live_site), page_size, limit)
     selections = [newest, *_earlier(current, live_site, page_size + newest.size, limit)]
 
@@ -69,7 +69,7 @@ def write(
         for selection in selections:
             _copy(selection, draft, live_site)
         site = ReleaseStore(Store(str(draft)))
-        calculator.install(site.store)
+        web.install(site.store)
         site.point_at(current.manifest)
         size = sum(path.stat().st_size for path in draft.rglob("*") if path.is_file())
         for path in list(draft.iterdir()):

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from catalog.cli.site_server import Site
 from catalog.common.storage import Store
 from catalog.releases.reader import open_release
 from catalog.releases.store import ReleaseStore
+from catalog.web.server import Site
 from tests.consumers.browser import SharedChromium
 from tests.consumers.page_modules import javascript
 from tests.consumers.small_releases import hosting, running

@@ -4,17 +4,17 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
-import { planCommand } from "../../catalog/calculator/static/calculator/command.js";
-import { Planner, report } from "../../catalog/calculator/static/calculator/fit.js";
-import { MarketLoader } from "../../catalog/calculator/static/calculator/markets.js";
-import * as quantity from "../../catalog/calculator/static/calculator/quantity.js";
-import { understand } from "../../catalog/calculator/static/calculator/question.js";
-import { rank } from "../../catalog/calculator/static/calculator/ranking.js";
-import { Release } from "../../catalog/calculator/static/calculator/release.js";
-import { nodeTerms } from "../../catalog/calculator/static/calculator/reservations.js";
-import { searched } from "../../catalog/calculator/static/calculator/search.js";
-import { parse } from "../../catalog/calculator/static/calculator/state.js";
-import * as typed from "../../catalog/calculator/static/calculator/typed.js";
+import { planCommand } from "../../catalog/web/static/calculator/command.js";
+import { Planner, report } from "../../catalog/web/static/calculator/fit.js";
+import { MarketLoader } from "../../catalog/web/static/calculator/markets.js";
+import * as quantity from "../../catalog/web/static/calculator/quantity.js";
+import { understand } from "../../catalog/web/static/calculator/question.js";
+import { rank } from "../../catalog/web/static/calculator/ranking.js";
+import { Release } from "../../catalog/web/static/calculator/release.js";
+import { nodeTerms } from "../../catalog/web/static/calculator/reservations.js";
+import { searched } from "../../catalog/web/static/calculator/search.js";
+import { parse } from "../../catalog/web/static/calculator/state.js";
+import * as typed from "../../catalog/web/static/calculator/typed.js";
 
 /** From a link to its rows, as the page goes. `folder` stands for the web server's root. */
 async function rowsFor(folder, link) {

@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from catalog.cli.site_server import Site
 from catalog.common.database import records
+from catalog.web.server import Site
 from tests.consumers.browser import alter
 from tests.consumers.browsing import cell, downloaded, follow, listed, settled, visit
 from tests.consumers.small_releases import running

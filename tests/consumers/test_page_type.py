@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from catalog.cli.site_server import Site
+from catalog.web.server import Site
 from tests.consumers.browser import alter
 from tests.consumers.browsing import follow, lines, listed, number, settled, visit
 from tests.consumers.small_releases import running

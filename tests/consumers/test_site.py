@@ -6,9 +6,9 @@ import sys
 import pytest
 import requests
 
-from catalog import calculator
-from catalog.cli.site_server import Site
+from catalog import web
 from catalog.common.storage import Store
+from catalog.web.server import Site
 from tests.consumers.small_releases import NEW, OLD, contents, hosting, publish, running
 from tests.support import catalog
 
@@ -31,7 +31,7 @@ def status(url, path, **headers):
 def test_serves_the_page_and_the_releases(site):
     front = requests.get(site)
     assert front.headers["Content-Type"] == "text/html"
-    assert front.content == (calculator.STATIC / "index.html").read_bytes()
+    assert front.content == (web.STATIC / "index.html").read_bytes()
     assert requests.get(f"{site}/v1/latest.json").json() == {"version": NEW}
     head = requests.head(f"{site}/v1/{NEW}/prices.parquet")
     assert (head.headers["Content-Length"], head.content) == ("6", b"")
@@ -64,12 +64,12 @@ def test_serves_from_a_bucket(tmp_path):
 
 
 def test_install_writes_only_what_differs(tmp_path):
-    calculator.install(Store(str(tmp_path)))
+    web.install(Store(str(tmp_path)))
     (tmp_path / "index.html").write_text("an older page")
-    inodes = {name: (tmp_path / name).stat().st_ino for name in calculator.files()}
-    calculator.install(Store(str(tmp_path)))
+    inodes = {name: (tmp_path / name).stat().st_ino for name in web.files()}
+    web.install(Store(str(tmp_path)))
     assert [n for n in inodes if (tmp_path / n).stat().st_ino != inodes[n]] == ["index.html"]
-    assert contents(tmp_path) == contents(calculator.STATIC)
+    assert contents(tmp_path) == contents(web.STATIC)
 
 
 def test_the_command_prints_its_address_and_stops_quietly(home):

@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from pathlib import Path
 
-from catalog import calculator
+from catalog import web
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import HistoryMark
 from catalog.releases import summary
@@ -23,7 +23,7 @@ def publish(draft: Path, releases: ReleaseStore, archive: Archive) -> summary.Su
         releases.add(manifest["version"], draft)
     else:
         manifest = twin
-    calculator.install(releases.store)
+    web.install(releases.store)
     releases.point_at(manifest)
     if not facts["is_sample"]:
         times = map(datetime.fromisoformat, (manifest["created"], facts["history_since"]))

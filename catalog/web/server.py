@@ -6,7 +6,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
-from catalog import calculator
+from catalog import web
 from catalog.common.errors import CatalogError
 from catalog.common.storage import Store
 from catalog.releases.manifest import SAFE_PATH
@@ -23,7 +23,7 @@ class Site(ThreadingHTTPServer):
     def __init__(self, store: Store, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.store = store
-        self._page_files = calculator.files()
+        self._page_files = web.files()
         self.url = f"http://127.0.0.1:{self.server_port}/"
 
     def read(self, name: str) -> bytes:
@@ -45,7 +45,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not re.fullmatch(LOOPBACK, self.headers.get("Host", ""), re.IGNORECASE):
             self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.url}")
             return
-        name = urlsplit(self.path).path.removeprefix("/") or calculator.ENTRY
+        name = urlsplit(self.path).path.removeprefix("/") or web.ENTRY
         try:
             self._send(name, self.server.read(name))
         except FileNotFoundError:
