@@ -13,7 +13,8 @@ select
     region,
     trim(item.armskuname) as size_name,
     lower(size_name) as size_key,
-    if(regexp_matches(trim(item.productname), 'Windows$| Win$'), 'windows', 'linux') as os,
+    -- Such as `Dsv5 Series Windows`, `NCCadsv5 Srs Win` and `ECasv7 Series Windows VM`.
+    if(regexp_matches(item.productname, '(?i)windows|\bwin\b'), 'windows', 'linux') as os,
     if(item.skuname like '% Spot', 'spot', 'on_demand') as plan,
     lower(item.meterid) as meter_id,
     item.effectivestartdate as effective_at,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 import requests
 
+from catalog.common import anonymous
 from catalog.pipeline.sources.errors import refusal
 from catalog.pipeline.sources.session import Caller, Quota, Reply
 
@@ -18,7 +19,7 @@ def download(
     """`count_rows` raises on a body of the wrong form, which is then asked for again."""
 
     def page(_: str) -> Reply:
-        reply = requests.get(endpoint + path, timeout=caller.timeout)
+        reply = anonymous.get(endpoint + path, caller.timeout)
         check(reply)
         # Some files are stored gzipped, and at times served without the header that says so.
         body = gzip.decompress(reply.content) if reply.content[:2] == GZIP else reply.content

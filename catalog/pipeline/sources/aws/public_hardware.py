@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 
 import msgspec
-import requests
 
+from catalog.common import anonymous
 from catalog.pipeline.sources.aws import feeds, files
 from catalog.pipeline.sources.errors import TransientError
 from catalog.pipeline.sources.session import Caller, Quota, Reply
@@ -24,7 +24,7 @@ def fetch(caller: Caller) -> Iterator[Reply]:
     endpoint = caller.settings.aws_price_list_endpoint
 
     def page(_: str) -> Reply:
-        with requests.get(endpoint + PATH, timeout=caller.timeout, stream=True) as reply:
+        with anonymous.get(endpoint + PATH, caller.timeout, stream=True) as reply:
             files.check(reply)
             types = _first_rows(line.decode() for line in reply.iter_lines(CHUNK_BYTES))
         return Reply(msgspec.json.encode({"types": types}), len(types))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 import msgspec
-import requests
 
+from catalog.common import anonymous
 from catalog.pipeline.sources.azure import http
 from catalog.pipeline.sources.session import Caller, Quota, Reply
 
-PATH = "/api/v3/pricing/virtual-machines/calculator/"
+# SQL reads English words in the reply, so its language is fixed.
+PATH = "/api/v3/pricing/virtual-machines/calculator/?culture=en-us"
 
 
 class CalculatorOffer(msgspec.Struct, omit_defaults=True):
@@ -26,7 +27,7 @@ def fetch(caller: Caller) -> Iterator[Reply]:
     endpoint = caller.settings.azure_calculator_endpoint
 
     def page(_: str) -> Reply:
-        reply = requests.get(endpoint + PATH, timeout=caller.timeout)
+        reply = anonymous.get(endpoint + PATH, caller.timeout)
         if reply.status_code != 200:
             raise http.error_in(reply.status_code, reply.headers, reply.content)
         found = msgspec.json.decode(reply.content, type=CalculatorFile)

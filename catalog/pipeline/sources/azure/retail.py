@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import msgspec
 import requests
 
+from catalog.common import anonymous
 from catalog.pipeline.sources.azure import http
 from catalog.pipeline.sources.errors import refusal, seconds_to_wait
 from catalog.pipeline.sources.session import Caller, Quota, Reply
@@ -22,7 +23,7 @@ class RetailPrices(msgspec.Struct, rename="pascal"):
 def prices(caller: Caller, condition: str) -> Iterator[Reply]:
     endpoint = caller.settings.azure_prices_endpoint
     query = {"api-version": API_VERSION, "$filter": condition}  # `$top` breaks the paging.
-    with requests.Session() as session:
+    with anonymous.session() as session:
 
         def page(link: str) -> Reply:
             url = http.target(f"{endpoint}/api/retail/prices", query, link)
