@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from catalog.cli.output import table
+from catalog.cli.render.output import table
 from catalog.common import database, models
 from catalog.common.database import literal, records
 from catalog.nodes import refit

@@ -17,6 +17,4 @@ def connect(release: str | None = None) -> "DuckDBPyConnection":
     """A read-only DuckDB connection to the current release, or to the version named."""
     from catalog.releases.reader import open_release
 
-    opened = open_release(release)
-    opened.announce()
-    return opened.connect()
+    return open_release(release).connect()

@@ -95,12 +95,14 @@ def invoke(*arguments, stdin=None):
     from typer.testing import CliRunner
 
     from catalog.cli.main import app
+    from catalog.cli.render.messages import with_flags
     from catalog.common.errors import CatalogError
 
     with _as_one_process():
         result = CliRunner().invoke(app, list(map(str, arguments)), input=stdin)
     if isinstance(error := result.exception, CatalogError):
-        return error.exit_status, result.stdout, f"{result.stderr}{error}"
+        said = map(str, [*error.notes, error])
+        return error.exit_status, result.stdout, result.stderr + "\n".join(map(with_flags, said))
     if not isinstance(error, SystemExit | None):
         raise error
     return result.exit_code, result.stdout, result.stderr

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from catalog.cli import (
+from catalog.cli import failures
+from catalog.cli.commands import (
     build,
     export_site,
-    failures,
     fit,
     kubelet_config,
     operate,
@@ -22,7 +22,8 @@ from catalog.cli import (
     sql,
     verify,
 )
-from catalog.cli.output import note
+from catalog.cli.render.messages import say_error
+from catalog.cli.render.output import note
 from catalog.common.errors import CatalogError
 
 app = typer.Typer(
@@ -82,7 +83,7 @@ def main() -> None:
     try:
         app(prog_name="catalog")
     except CatalogError as error:
-        note(f"Error: {error}")
+        say_error(error)
         sys.exit(error.exit_status)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,5 @@
 """Open a release for reading."""
 
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -10,6 +9,7 @@ import duckdb
 
 from catalog.common import database, locations
 from catalog.common.errors import CatalogError, InputError
+from catalog.common.notes import Note
 from catalog.common.storage import checksum, file_checksum, in_parallel, write_whole
 from catalog.releases.store import (
     DATABASE,
@@ -195,8 +195,9 @@ class Release:
                 f"The cached {DATABASE} was damaged, and has been fetched again. Run this again."
             )
 
-    def announce(self) -> None:
-        """Say on standard error which release answers, so that an old copy never looks current."""
+    @property
+    def note(self) -> Note:
+        """Which release answers, so that an old copy never looks current."""
         line = f"Release {self.version}, {describe_age(self.age)} old."
         if self.is_sample:
             line += " SAMPLE DATA: a few types at past prices. `catalog run` scrapes them all."
@@ -204,7 +205,7 @@ class Release:
             line += f" Stale or missing sources: {incomplete}; see `catalog status`."
         if not self.has_history:
             line += " Pulled without its history."
-        print(line, file=sys.stderr)
+        return Note(line, "release")
 
 
 def _is_current(version: str, releases: ReleaseStore) -> bool:

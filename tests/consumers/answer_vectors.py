@@ -4,8 +4,8 @@ import json
 import random
 from dataclasses import dataclass, field, replace
 
-from catalog.cli import fit_question
-from catalog.cli.fit_options import Estimate, SharedOptions
+from catalog.cli.commands import fit_question
+from catalog.cli.commands.fit_options import Estimate, SharedOptions
 from catalog.common.database import literal
 from catalog.planning.offers.query import read_offers, types_without_pod_limit
 from catalog.planning.planner import Planner

@@ -93,10 +93,10 @@ def test_a_duckdb_1_client_gets_the_same_answers(sample):
         assert theirs == expected, query
 
 
-def test_connect_is_read_only_and_names_its_release(sample, sample_home, monkeypatch, capsys):
+def test_connect_is_read_only_and_prints_nothing(sample, sample_home, monkeypatch, capsys):
     monkeypatch.setenv("CATALOG_HOME", str(sample_home))
     with catalog.connect() as connection, catalog.connect(sample.version) as named:
-        assert f"Release {sample.version}, " in capsys.readouterr().err
+        assert capsys.readouterr() == ("", "")
         frame = connection.sql("from type_node('m5.large', 'eks-al2023')").df()
         assert frame["max_pods"].item() == 29
         named.execute("create temp table mine as from prices limit 1")

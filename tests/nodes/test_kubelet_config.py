@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from catalog.cli.kubelet_config import ConfigFormat
+from catalog.cli.commands.kubelet_config import ConfigFormat
 from catalog.common.errors import InputError
 from catalog.nodes import kubelet, question, targets
 from tests.support import tool

@@ -1,6 +1,6 @@
 """The hardware that `show` prints."""
 
-from catalog.cli.show_hardware import hardware
+from catalog.cli.render.show_hardware import hardware
 from catalog.common.marts import marts
 
 UNKNOWN = dict.fromkeys(marts()["instance_types"].columns) | {"family": "x", "shape_source": "skus"}

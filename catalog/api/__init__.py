@@ -1,0 +1,1 @@
+"""The library: a request in, a typed result and its notes out. `catalog` exports these."""

@@ -1,0 +1,1 @@
+"""Each command: its options, one call and one renderer."""

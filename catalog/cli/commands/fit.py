@@ -1,0 +1,38 @@
+"""`catalog fit`: from pods or manifests to the cheapest type that holds them."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from catalog.cli.commands.fit_options import SharedOptions, option, with_shared_options
+
+
+class Sort(StrEnum):
+    cost = "cost"
+    efficiency = "efficiency"
+
+
+@with_shared_options
+def fit(
+    options: SharedOptions,
+    sort: Annotated[
+        Sort, option(text="By cost, or by the share of it that is spent on pods.")
+    ] = Sort.cost,
+    limit: Annotated[int, option(min=0, text="How many types to list; 0 for all.")] = 20,
+) -> None:
+    """Find the cheapest node types that hold your pods.
+
+    Describe one pod with --cpu and --memory, or give manifests with -f. Each row of the answer
+    is a pool of one type. For a whole cluster and its bill, use `catalog plan`.
+
+    The table leaves out columns that do not fit the terminal. --format csv has them all.
+
+    An option that takes a NAME may be repeated, list several with commas, or use * and ? as
+    wildcards.
+
+    \b
+    Example: catalog fit --cpu 250m --memory 512Mi --replicas 40
+    Example: helm template ./chart | catalog fit -f - --cloud aws --min-nodes 3
+    """
+    from catalog.cli.commands import fit_answers
+
+    fit_answers.answer(options, by_efficiency=sort is Sort.efficiency, limit=limit)

@@ -1,0 +1,187 @@
+"""The options that `fit` and `plan` share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from catalog.cli.commands.node_options import (
+    PROFILE_HELP,
+    HugepagesOption,
+    MaxPodsOption,
+    PricingOption,
+)
+from catalog.cli.commands.own import MachinesOption, ProfilesOption
+from catalog.cli.render.output import Format, FormatOption, ReleaseOption
+
+
+class Hpa(StrEnum):
+    min = "min"
+    max = "max"
+
+
+class Estimate(StrEnum):
+    low = "low"
+    best = "best"
+
+
+class EmitTarget(StrEnum):
+    karpenter = "karpenter"
+    eksctl = "eksctl"
+    gcloud = "gcloud"
+    az = "az"
+    terraform = "terraform"
+
+
+def option(*names: str, text: str, metavar: str | None = None, **settings: Any) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, case_sensitive=False, **settings)
+
+
+def _names(*names: str, text: str) -> Any:
+    return option(*names, metavar="NAME", text=text)
+
+
+def _quantity(*names: str, text: str) -> Any:
+    return option(*names, metavar="QUANTITY", text=text)
+
+
+Text = str | None
+Several = list[str] | None
+
+
+@dataclass(frozen=True)
+class SharedOptions:
+    cpu: Annotated[Text, _quantity(text="The pod's CPU request, such as 250m.")] = None
+    memory: Annotated[Text, _quantity(text="The pod's memory request, such as 512Mi.")] = None
+    cpu_limit: Annotated[Text, _quantity(text="The pod's CPU limit.")] = None
+    memory_limit: Annotated[Text, _quantity(text="The pod's memory limit.")] = None
+    gpus: Annotated[
+        int, option("--gpus", "--gpu", min=0, max=1024, text="The GPUs that the pod requests.")
+    ] = 0
+    replicas: Annotated[
+        int | None,
+        option(
+            min=1, text="How many such pods. Without it, fit puts as many on a node as it holds."
+        ),
+    ] = None
+    files: Annotated[
+        Several,
+        option(
+            "-f",
+            "--file",
+            metavar="PATH",
+            text="Kubernetes manifests: a file, a folder, or - for standard input.",
+        ),
+    ] = None
+    namespace: Annotated[
+        str, _names("-n", "--namespace", text="The namespace of objects that do not name one.")
+    ] = "default"
+    hpa: Annotated[
+        Hpa | None, option(text="Size for each autoscaler's minReplicas (default) or maxReplicas.")
+    ] = None
+    default_requests: Annotated[
+        Text,
+        option(metavar="CPU,MEMORY", text="Requests for pods that have none, such as 100m,128Mi."),
+    ] = None
+    node_label: Annotated[
+        Several, option(metavar="KEY=VALUE", text="A label that you will give every node.")
+    ] = None
+    agent: Annotated[
+        Several,
+        option(metavar="CPU,MEMORY", text="Keep room on every node for a pod, such as 100m,200Mi."),
+    ] = None
+    platform_daemonsets: Annotated[
+        bool, option(text="Keep room for the platform's own DaemonSets, such as kube-proxy.")
+    ] = True
+    cloud: Annotated[Several, _names(text="aws, gcp, azure, or own for your --machines.")] = None
+    region: Annotated[
+        Several, _names(text="A region, or all. Default: us-east-1, us-east1 and eastus.")
+    ] = None
+    zone: Annotated[
+        Several, _names(text="Put nodes in each of these zones, such as use1-az1, us-east1-b or 1.")
+    ] = None
+    profile: Annotated[
+        Several,
+        _names(text=f"{PROFILE_HELP} Default: each cloud's managed Kubernetes."),
+    ] = None
+    types: Annotated[
+        Several,
+        _names("--type", text="Only this instance type, even if it would normally be left out."),
+    ] = None
+    family: Annotated[Several, _names(text="Only this family, such as m7g, n2 or 'm7*'.")] = None
+    arch: Annotated[Several, _names("--arch", "--architecture", text="amd64 or arm64.")] = None
+    gpu_model: Annotated[Several, _names(text="Only types with this GPU, such as L4.")] = None
+    exclude: Annotated[
+        Several, _names(text="Types or families to leave out, such as '*.metal*'.")
+    ] = None
+    where: Annotated[
+        Text,
+        option(
+            metavar="SQL",
+            text="A condition on the table instance_types, such as 'generation >= 6'.",
+        ),
+    ] = None
+    include: Annotated[
+        Several,
+        option(
+            metavar="KIND",
+            text="Also consider types that are normally left out: burstable, deprecated, retired, "
+            "confidential, unsupported, unpriced, unfit (they cannot hold the pods) or all.",
+        ),
+    ] = None
+    max_pods: MaxPodsOption = None
+    hugepages: HugepagesOption = None
+    disk: Annotated[
+        Text,
+        _quantity(
+            "--disk",
+            "--disk-size",
+            text="Each node's boot disk. Default: the platform's, or larger if the pods need it.",
+        ),
+    ] = None
+    gpu_slices: Annotated[
+        int, option(min=1, max=1024, text="Share each NVIDIA GPU as this many time slices.")
+    ] = 1
+    spot: Annotated[bool, option("--spot", text="Use spot prices.")] = False
+    pricing: PricingOption = None
+    min_nodes: Annotated[int, option(min=1, max=100_000, text="Buy at least this many nodes.")] = 1
+    memory_estimate: Annotated[
+        Estimate,
+        option(
+            text="A node's memory is an estimate: size on the cautious one (low) or the most "
+            "likely one (best)."
+        ),
+    ] = Estimate.low
+    emit: Annotated[
+        EmitTarget | None,
+        option(text="Print the configuration or command that creates the nodes with this tool."),
+    ] = None
+    placement: Annotated[bool, option("--placement", text="Print which pods go on which node.")] = (
+        False
+    )
+    workloads: Annotated[
+        bool, option("--workloads", text="Print the pods and requests found in the manifests.")
+    ] = False
+    machines: MachinesOption = None
+    profiles: ProfilesOption = None
+    release: ReleaseOption = None
+    form: FormatOption = Format.table
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command an option for each field of SharedOptions, its first parameter."""
+    shared = inspect.signature(SharedOptions).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        command(SharedOptions(**{name: values.pop(name) for name in shared}), **values)
+
+    parameters = [*shared.values(), *own]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    run.__dict__["__signature__"] = inspect.Signature(parameters)
+    return run

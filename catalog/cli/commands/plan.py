@@ -1,0 +1,57 @@
+"""`catalog plan`: from manifests to a cluster to buy."""
+
+from typing import Annotated
+
+from catalog.cli.commands.fit_options import SharedOptions, option, with_shared_options
+from catalog.planning.rules import Survive
+
+
+@with_shared_options
+def plan(
+    options: SharedOptions,
+    zones: Annotated[
+        int,
+        option(
+            min=1, max=6, text="How many zones to spread the nodes over, unless --zone names them."
+        ),
+    ] = 3,
+    survive: Annotated[
+        Survive, option(text="Keep enough room for every pod after losing one of these.")
+    ] = Survive.node,
+    headroom: Annotated[
+        str, option(metavar="PERCENT", text="Keep this share of each node's CPU and memory free.")
+    ] = "0",
+    max_pools: Annotated[int, option(min=1, max=100, text="Use at most this many node pools.")] = 4,
+    min_vcpus: Annotated[
+        int, option(min=1, text="Use only types with at least this many vCPUs.")
+    ] = 2,
+    current: Annotated[
+        str | None,
+        option(
+            metavar="NODES_FILE",
+            text="Compare with today's bill, from the output of `kubectl get nodes -o json`.",
+        ),
+    ] = None,
+    force: Annotated[
+        bool,
+        option(
+            "--force", text="With --emit, print it even if it may not meet a pod's requirement."
+        ),
+    ] = False,
+    limit: Annotated[int, option(min=0, text="How many plans to list; 0 for all.")] = 0,
+) -> None:
+    """Plan a cluster in each cloud, with its whole bill.
+
+    Chooses node pools for your pods, and prices their machines, disks and control plane. The
+    cheapest cloud comes first.
+
+    \b
+    Example: helm template ./chart | catalog plan -f -
+    Example: catalog plan -f manifests/ --cloud aws --survive zone --emit karpenter
+    """
+    from catalog.cli.commands import plan_answers
+
+    own = plan_answers.PlanOptions(
+        zones, survive, headroom, max_pools, min_vcpus, current, force, limit
+    )
+    plan_answers.answer(options, own)

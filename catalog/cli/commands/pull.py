@@ -1,0 +1,90 @@
+"""`catalog pull`: download a published release."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from catalog.cli.render.output import note
+
+
+def pull(
+    url: Annotated[
+        str | None,
+        typer.Argument(
+            help="Where the releases are: https://, s3://, gs://, az:// or a path. "
+            "Default: the address of the last pull."
+        ),
+    ] = None,
+    release: Annotated[
+        str | None,
+        typer.Option("--release", metavar="VERSION", help="Fetch this release, not the latest."),
+    ] = None,
+    no_history: Annotated[
+        bool, typer.Option("--no-history", help="Leave out past prices: most of the download.")
+    ] = False,
+    missing_ok: Annotated[
+        bool,
+        typer.Option(
+            "--missing-ok",
+            help="Succeed if nothing is published there yet (a 404 on latest.json). "
+            "Any other failure is still an error.",
+        ),
+    ] = False,
+) -> None:
+    """Download a release, verify it, and make it current.
+
+    Example: catalog pull https://example.org/releases
+    """
+    from rich.console import Console
+    from rich.filesize import decimal
+    from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
+
+    from catalog.common import locations
+    from catalog.pipeline.archive.archive import Archive
+    from catalog.pipeline.archive.lock import hold
+    from catalog.releases.pull import NothingPublished
+    from catalog.releases.pull import pull as fetch
+    from catalog.releases.reader import open_release
+    from catalog.releases.store import ReleaseStore
+
+    releases, console = ReleaseStore(locations.releases()), Console(stderr=True)
+    columns = ("Downloading", BarColumn(), DownloadColumn(), TransferSpeedColumn())
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with hold(None), _stopping_as_on_ctrl_c(), bar:
+        task = bar.add_task("", total=None)
+        try:
+            pulled = fetch(
+                url,
+                release,
+                releases,
+                lambda more, total: bar.update(task, advance=more, total=total),
+                history=not no_history,
+                builds=bool(Archive(locations.archive()).run_ids()),
+            )
+        except NothingPublished as error:
+            if not missing_ok:
+                raise
+            note(f"{error} Nothing was fetched.")
+            return
+    for remark in pulled.remarks:
+        note(remark)
+    note(
+        f"Verified {pulled.files} files in {releases.store}; "
+        f"downloaded {pulled.fetched_files} ({decimal(pulled.fetched_bytes)})."
+    )
+    if releases.current() != pulled.version:
+        note("The sample does not replace scraped data. Read it with --release sample.")
+    open_release(pulled.version, releases).announce()
+
+
+@contextmanager
+def _stopping_as_on_ctrl_c() -> Iterator[None]:
+    """Treats SIGTERM like Ctrl-C, so that it too removes the half-finished download."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,1 @@
+"""Tables and sentences. Only this package turns the name of a parameter into a flag."""
