@@ -35,3 +35,14 @@ create or replace macro boot_disk_usd_per_month(cloud, region, disk_type, size_g
         and size_gib > 0
         and size_gib <= coalesce(listed.listed_max_size_gib, size_gib)
 );
+
+-- What to count for a boot disk when nodes are compared. One without a price counts as the region's
+-- dearest disk of that size, so that its node never wins for it. Null where no disk has a price.
+create or replace macro boot_disk_ranking_usd_per_month(cloud, region, disk_type, size_gib) as
+coalesce(
+    boot_disk_usd_per_month(cloud, region, disk_type, size_gib),
+    (
+        select max(boot_disk_usd_per_month(cloud, region, other.other_type, size_gib))
+        from (select distinct disk_prices.disk_type as other_type from disk_prices) as other
+    )
+);
