@@ -67,6 +67,12 @@ def tables(modelled):
         commit("Nvidia L4 GPU", 0.35, place=" running in Americas"),
         *commit_pair("G2 ", 0.01, 0.001, term="3 Year"),
         *pair("H4D Instance", 0.03, 0.004),
+        *pair("Z3 Instance", 0.0496531, 0.0066553),
+        sku("Z3 Instance Local SSD", 0.08, "GiBy.mo"),
+        *pair("Z4D-HIGHMEM-HIGHLSSD Instance", 0.05, 0.005),
+        sku("Z4D-HIGHMEM-HIGHLSSD Instance Local SSD", 0.146, "GiBy.mo"),
+        *commit_pair("Z4D-HIGHMEM-HIGHLSSD ", 0.03, 0.003),
+        *pair("Z4D-HIGHMEM-STANDARDLSSD Instance", 0.04, 0.004),
         commit("A4 Nvidia B200 (1 gpu slice)", 7.0884, term="3 Years"),
         sku("Micro Instance with burstable CPU", 0.0076),
         everywhere(LICENCE.format("Datacenter", "VM"), 0.046),
@@ -99,6 +105,9 @@ def tables(modelled):
         machine("c4d-standard-4", 4, 15),
         machine("g2-standard-4", 4, 16, "nvidia-l4"),
         machine("h4d-highmem-192-lssd", 192, 1488, ssds=10),
+        machine("z3-highmem-8-highlssd", 8, 64, ssds=1),
+        machine("z4d-highmem-16-highlssd", 16, 128, ssds=2),
+        machine("z4d-highmem-16-standardlssd", 16, 128, ssds=1),
         machine("a4-highgpu-8g", 224, 3968, "nvidia-b200", 8, ssds=32),
         machine("f1-micro", 1, 0.6, isSharedCpu=True),
     ]
@@ -146,7 +155,7 @@ H4D_CORES_AND_RAM = 192 * 0.03 + 1488 * 0.004
         ("c4d-standard-4", "committed_use:1", 0.08 + 15 * 0.002 * 1.073741824),
         ("g2-standard-4", "committed_use:1", 0.06 + 0.032 + 0.35),
         ("a4-highgpu-8g", "committed_use:3", 56.7072),
-        ("m2-ultramem-208", "committed_use:1", 208 * 0.02 + 5888 * 0.003 + 0.7 * M2_PREMIUM),
+        ("m2-ultramem-208", "committed_use:1", 208 * 0.02 + 5888 * 0.003 + M2_PREMIUM),
         # Sustained use and flexible commitments go by series, and never repeat on demand.
         ("n1-standard-4", "sustained_use", 0.132999),
         ("f1-micro", "sustained_use", 0.00532),
@@ -159,6 +168,12 @@ H4D_CORES_AND_RAM = 192 * 0.03 + 1488 * 0.004
         ("g2-standard-4", "flexible_commitment:3", (1 - 0.43) * (0.1 + 0.048 + 0.56)),
         ("h4d-highmem-192-lssd", "flexible_commitment:1", 0.83 * H4D_CORES_AND_RAM + 0.72 * 0.375),
         ("c4d-standard-4", "flexible_commitment:1", None),
+        ("z3-highmem-8-highlssd", "flexible_commitment:1", 0.829390409),
+        ("z3-highmem-8-highlssd", "flexible_commitment:3", 0.622042807),
+        # Each kind of Z4D has SKUs of its own, and the common SSD's never stand in.
+        ("z4d-highmem-16-highlssd", "on_demand", 0.8 + 0.64 + 7000 * 0.146 / 730),
+        ("z4d-highmem-16-highlssd", "committed_use:1", None),
+        ("z4d-highmem-16-standardlssd", "on_demand", None),
     ],
 )
 def test_a_plans_price(tables, name, pricing, usd):
@@ -186,6 +201,17 @@ def test_the_windows_licence_is_flat_on_f1_and_absent_on_arm_and_a4(tables):
 )
 def test_a_boot_disk_pays_for_what_it_gets_by_default(tables, disk_type, gib, usd):
     assert disk(tables, "gcp", HERE, disk_type, gib) == near(usd)
+
+
+def test_a_boot_disk_without_a_price_ranks_as_the_dearest(tables):
+    query = """select disk_type, boot_disk_ranking_usd_per_month(cloud, region, disk_type, size_gib)
+        from (select 'gcp' as cloud, ? as region, 100 as size_gib, unnest(?) as disk_type)"""
+    kinds = ["pd-balanced", "pd-ssd"]
+    assert dict(tables.execute(query, [HERE, kinds]).fetchall()) == {
+        "pd-balanced": 10,
+        "pd-ssd": 17,
+    }
+    assert dict(tables.execute(query, ["nowhere", kinds]).fetchall()) == dict.fromkeys(kinds)
 
 
 def test_a_global_fee_holds_in_each_region_that_offers_machines(tables):

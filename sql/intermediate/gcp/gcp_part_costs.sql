@@ -8,7 +8,7 @@ with offered as (
     from gcp_offerings
 ),
 
--- M2's premium cannot be committed. It is billed on demand, and so earns sustained use.
+-- M2's premium cannot be committed. It is billed on demand, in full, on top of a commitment.
 billed as (
     select
         gcp_parts.instance_type,
@@ -19,15 +19,11 @@ billed as (
         if(is_left_on_demand, 'on_demand', plans.plan) as sku_plan,
         if(is_left_on_demand, null, plans.term_years) as sku_term_years,
         if(sku_plan = 'committed_use', gcp_parts.committed_names, gcp_parts.names) as names,
-        gcp_parts.quantity * if(is_left_on_demand, sustained.share_paid, 1) as quantity
+        gcp_parts.quantity
     from gcp_parts
     cross join (
         values ('on_demand', null), ('spot', null), ('committed_use', 1), ('committed_use', 3)
     ) as plans (plan, term_years)
-    left join ref_gcp_discounts as sustained
-        on
-            sustained.plan = 'sustained_use'
-            and regexp_full_match(gcp_parts.instance_type, sustained.types)
 ),
 
 choices as (

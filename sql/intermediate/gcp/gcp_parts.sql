@@ -10,7 +10,8 @@ with summed as (
             else [upper(family) || suffix for suffix in ['', ' AMD', ' Arm']]
         end as labels,
         -- N1's commitments have no label at all in older regions.
-        if(label = 'N1 Predefined', ['N1', ''], labels) as committed_labels
+        if(label = 'N1 Predefined', ['N1', ''], labels) as committed_labels,
+        list_append(labels, upper(family)) as ssd_labels
     from gcp_shapes
     where whole_part is null and not is_billed_by_accelerator
 ),
@@ -55,10 +56,11 @@ select
     instance_type,
     'local SSD' as part,
     local_disk_gib as quantity,
-    [upper(family) || ' Instance Local SSD', 'SSD backed Local Storage'] as names,
     -- These series' SSDs cost up to twice what the common one does, so it never stands in.
-    [upper(family) || ' Local SSD']
-    || if(family in ('c4', 'c4a', 'c4d', 'z3'), [], ['Local SSD']) as committed_names
+    [name || ' Instance Local SSD' for name in ssd_labels]
+    || if(family = 'z4d', [], ['SSD backed Local Storage']) as names,
+    [name || ' Local SSD' for name in ssd_labels]
+    || if(family in ('c4', 'c4a', 'c4d', 'z3', 'z4d'), [], ['Local SSD']) as committed_names
 from summed
 where ssd_partitions > 0
 
