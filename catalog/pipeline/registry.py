@@ -28,6 +28,9 @@ class Source(msgspec.Struct, frozen=True, kw_only=True):
     time_limit_seconds: float
     optional: Literal["never", "until_answered", "always"]
     option: str | None = None
+    has_own_date: bool = False
+    fresh_hours: float = 36
+    max_stale_days: float | None = None
     allow: str | None = None
     documentation: str
 

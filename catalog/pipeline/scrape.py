@@ -63,11 +63,13 @@ class Scraper:
 
     def _fetch(self, unit: Unit, caller: Caller) -> Attempt:
         pages, rows, regions = [], 0, set[str]()
+        dates = []
         for number, reply in enumerate(load(unit.cloud, unit.source).fetch(caller), 1):
             name = ".".join([f"{number:04}", *reply.about, caller.source.format])
             pages.append(self.archive.add_page(unit, self.run_id, name, reply.body))
             rows += reply.rows
             regions.update(filter(REGION.fullmatch, map(str.lower, reply.regions)))
+            dates.append(reply.stated_at)
         if unit.region == GLOBAL and not (regions if unit.is_listing else rows):
             raise SourceError("an empty list")
         return Attempt(
@@ -78,4 +80,5 @@ class Scraper:
             rows,
             regions=tuple(sorted(regions)),
             argument=caller.argument,
+            stated_at=min(filter(None, dates), default=None),
         )

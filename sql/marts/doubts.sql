@@ -11,11 +11,11 @@ with tonight as (
 
 taken_over as (
     select
-        listed_rates.rate_key,
+        rates_2_deduplicated.rate_key,
         earlier.source
     from previous_doubts as earlier
-    inner join listed_rates on rate_key(earlier) = listed_rates.rate_key
-    where earlier.table_name in ('rates', 'fees') and earlier.source != listed_rates.source
+    inner join rates_2_deduplicated on rate_key(earlier) = rates_2_deduplicated.rate_key
+    where earlier.table_name in ('rates', 'fees') and earlier.source != rates_2_deduplicated.source
 ),
 
 inherited as (

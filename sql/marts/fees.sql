@@ -9,5 +9,5 @@ select
     source_ids,
     scraped_at,
     is_stale
-from judged_rates
-where fee is not null;
+from rates_4_with_age
+where fee is not null and not is_expired;

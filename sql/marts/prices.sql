@@ -19,7 +19,7 @@ spot as (
 ),
 
 unpriced as (
-    select * from listed_rates
+    select * from rates_2_deduplicated
     where os = 'linux' and plan = 'on_demand' and unpriced_reason is not null
 ),
 

@@ -1,4 +1,4 @@
 create or replace table rates as
-select * exclude (fee)
-from judged_rates
-where fee is null;
+select * exclude (fee, is_expired)
+from rates_4_with_age
+where fee is null and not is_expired;

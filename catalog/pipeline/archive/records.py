@@ -51,6 +51,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     argument: str | None = field(default=None, name="offer")
     """For a source that is fetched on request, the value of its option."""
     error_code: str | None = None
+    stated_at: datetime | None = None
+    """When the oldest of its files was last rebuilt, if they say."""
 
     @property
     def key(self) -> str:

@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from importlib import import_module
 from types import ModuleType
@@ -31,6 +32,8 @@ class Reply:
     """What a listing of regions names."""
     about: tuple[str, ...] = ()
     """What was asked for, where the body does not say. These words go into the page's name."""
+    stated_at: datetime | None = None
+    """When a file was last rebuilt, if it says. It counts for a source with `has_own_date`."""
 
 
 class Quota(NamedTuple):

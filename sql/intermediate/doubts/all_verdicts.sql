@@ -7,9 +7,9 @@ with unfit_offers as (  -- noqa: ST03
         'offer_usd_per_hour' as field,
         'out_of_range' as reason,
         price_text(offer_usd_per_hour) as scraped_value
-    from listed_rates
+    from rates_2_deduplicated
     semi join offerings using (cloud, instance_type, region)
-    where not is_fit_offer(listed_rates)
+    where not is_fit_offer(rates_2_deduplicated)
 )
 
 select * from shape_verdicts

@@ -2,7 +2,7 @@
 -- stand-in, so that the null keeps its reason.
 create or replace table lost_rates as
 with listed as (
-    select rate_key from listed_rates
+    select rate_key from rates_2_deduplicated
     where effective_usd_per_hour is not null or has_conflict
 ),
 

@@ -6,7 +6,7 @@ with tonight as (
     select
         * exclude (effective_usd_per_hour, source_ids, unpriced_reason, scraped_at, is_stale),
         effective_usd_per_hour as price
-    from listed_rates
+    from rates_2_deduplicated
     union all by name
     select * from lost_rates
 ),

@@ -1,5 +1,5 @@
 -- One row per rate and fee to publish: as listed, or the last good row where that is in doubt.
-create or replace view judged_rates as
+create or replace view rates_3_with_stand_ins as
 with held as (
     select * from rate_verdicts
     where verdict = 'held'
@@ -16,7 +16,7 @@ select
         coalesce(listed.scraped_at, units.scraped_at) as scraped_at,
         units.is_stale or listed.is_stale is true as is_stale
     )
-from listed_rates as listed
+from rates_2_deduplicated as listed
 inner join region_units as units using (cloud, source, region)
 semi join priced_places as places
     on

@@ -3,14 +3,14 @@
 -- the lower priority number. Where one source lists it at two prices, it has none.
 create or replace table repeated_rates as
 with repeated as (
-    select rate_key from keyed_rates
+    select rate_key from rates_1_with_inherited
     group by rate_key
     having count(*) > 1
 ),
 
 preferred as (
-    select keyed_rates.*
-    from keyed_rates
+    select rates_1_with_inherited.*
+    from rates_1_with_inherited
     semi join repeated using (rate_key)
     inner join ref_sources using (cloud, source)
     qualify rank() over (

@@ -1,5 +1,5 @@
 -- One row per rate or fee and source that lists it, or in whose name it carries on unscraped.
-create or replace table keyed_rates as
+create or replace table rates_1_with_inherited as
 with listed as (
     select * from scraped_rates
     union all by name
