@@ -23,6 +23,11 @@ def connect(
     return quiet(duckdb.connect(path or ":memory:", read_only=read_only, config=config))
 
 
+def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
+    """Another database, read-only."""
+    connection.execute(f"attach if not exists {literal(path)} as {name} (type duckdb, read_only)")
+
+
 def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     """DuckDB would draw its progress bar on standard output, among the data."""
     return connection.execute("set enable_progress_bar = false")

@@ -19,6 +19,8 @@ class Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     values: tuple[str, ...] = ()
     json: bool = True
     """Whether a column of instance_types, nodes or prices is also in the files for browsers."""
+    if_absent: str | None = None
+    """SQL for its value in an older release that lacks it, from the row's other columns."""
 
 
 class Mart(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -14,7 +14,7 @@ def accepted_scopes(typed: Sequence[str], archive: Archive, previous: Release | 
     known = {"all", *clouds()}
     for unit in _units(archive, previous):
         known |= {f"{unit.cloud}/{unit.source}", str(unit)}
-    if previous and "doubts" in previous.tables:
+    if previous:
         with previous.connect(sealed=True) as connection:
             doubted = connection.execute(
                 "select distinct cloud, lower(instance_type), source, region from doubts"

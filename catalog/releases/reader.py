@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -27,6 +28,23 @@ from catalog.releases.store import (
 )
 
 _connected: dict[str, "Release"] = {}
+
+
+@cache
+def sql_checksum() -> str:
+    """Of the SQL that readers rely on. A release that records another is upgraded when opened."""
+    folders = ("macros", "marts", "migrations", "reference")
+    files = sorted(path for folder in folders for path in (locations.SQL / folder).glob("*.*"))
+    return checksum(b"".join(path.read_bytes() for path in files))
+
+
+def _open(path: Path, sealed: bool) -> duckdb.DuckDBPyConnection:
+    if not sealed:
+        return database.connect(path, read_only=True)
+    # A process's connections to one file share their settings, so sealing one would seal them all.
+    connection = database.connect()
+    database.attach(connection, path, "catalog")
+    return connection.execute("use catalog")
 
 
 def check_connected_databases() -> None:
@@ -83,9 +101,6 @@ class Release:
             for each in self.manifest["resources"]
             if "schema" in each
         }
-
-    def has_column(self, table: str, column: str) -> bool:
-        return column in self.tables.get(table, ())
 
     @property
     def has_history(self) -> bool:
@@ -172,12 +187,16 @@ class Release:
         return path if self.releases.store.local or path.exists() else self.verified(name)
 
     def connect(self, *, sealed: bool = False) -> duckdb.DuckDBPyConnection:
-        """Read-only; temporary tables work. A sealed connection can open no other file."""
+        """Read-only, with today's tables, columns and macros whichever version published it.
+
+        Temporary tables work. A sealed connection can open no other file.
+        """
         path = self.file(DATABASE)
         if not path.is_file() or path.stat().st_size != self.files[DATABASE]["bytes"]:
             self.verified(DATABASE)
         try:
-            connection = database.connect(path, read_only=True)
+            is_current = self.facts.get("sql") == sql_checksum()
+            connection = _open(path, sealed) if is_current else self._upgraded(path, sealed)
         except duckdb.OutOfMemoryException:
             raise
         except (duckdb.Error, UnicodeDecodeError) as error:
@@ -186,6 +205,26 @@ class Release:
         _connected[self.version] = self
         if sealed:
             connection.execute("set enable_external_access = false")
+        return connection
+
+    def _upgraded(self, stored: Path, sealed: bool) -> duckdb.DuckDBPyConnection:
+        key = checksum(f"{sql_checksum()} {self.files[DATABASE]['hash']} {stored}".encode())
+        path = locations.home() / "cache" / "upgrades" / f"catalog_{key[7:39]}.duckdb"
+        try:
+            connection = _open(path, sealed)
+        except duckdb.IOException:  # It is not there yet, or is damaged.
+            from catalog.releases import upgrade
+
+            self._check_database()
+            try:
+                upgrade.write(stored, path)
+            except OSError:  # A reader needs no home that it can write to.
+                connection = database.connect()
+                database.attach(connection, stored, "stored")
+                upgrade.fill(connection)
+                return connection
+            connection = _open(path, sealed)
+        database.attach(connection, stored, "stored")
         return connection
 
     def _check_database(self) -> None:

@@ -37,7 +37,7 @@ UNPRICED = """
     group by all order by cloud, prices desc, reason"""
 PROBLEMS = """
     select concat_ws('/', cloud, source, region) as unit, cloud, error, scraped_at as carried_from,
-        {code} as error_code
+        error_code
     from sources where is_stale order by cloud, error, scraped_at is null, unit"""
 DOUBTS = """
     select
@@ -153,12 +153,10 @@ def _table(rows: list[Row]) -> str:
 
 def summarise(release: Release, *, is_new: bool = False) -> Summary:
     with release.connect(sealed=True) as connection:
-        code = "error_code" if release.has_column("sources", "error_code") else "null"
-        clouds, unpriced, problems, changes = (
+        clouds, unpriced, problems, changes, doubts = (
             records(connection.execute(query))
-            for query in (CLOUDS, UNPRICED, PROBLEMS.format(code=code), CHANGES)
+            for query in (CLOUDS, UNPRICED, PROBLEMS, CHANGES, DOUBTS)
         )
-        doubts = records(connection.execute(DOUBTS)) if "doubts" in release.tables else []
     return Summary(
         version=release.version,
         created=release.manifest["created"],

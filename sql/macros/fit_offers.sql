@@ -103,8 +103,8 @@ create or replace macro fit_offers(
         chosen.is_confirmed,
         listed.is_burstable,
         listed.is_deprecated,
-        listed.retires_on::date as retires_on,
-        coalesce(listed.retires_on::date <= current_date, false) as is_retired,
+        listed.retires_on,
+        coalesce(listed.retires_on <= current_date, false) as is_retired,
         node.unsupported_reason,
         case
             when price.region is null then null

@@ -14,7 +14,7 @@ create or replace macro named_instance_types(shapes) as table (
             named.card.accelerator_model as accelerator_model,
             named.card.accelerator_manufacturer as accelerator_manufacturer,
             named.card.accelerator_memory_gib as accelerator_memory_gib,
-            named.card.retires_on::varchar as retires_on,
+            named.card.retires_on as retires_on,
             named.card.retires_on is not null as is_deprecated,
             'name' as shape_source
         )

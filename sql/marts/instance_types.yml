@@ -228,10 +228,10 @@ columns:
       that is an option at launch.
     json: false
   retires_on:
-    type: varchar # The first release's `verify` fails on a date or a decimal in this table.
+    type: date
     description: >-
-      The day on which the provider withdraws the size, as text such as 2026-09-30; compare it as
-      `retires_on::date`. Once that is past, the size is retired. Null where none is announced.
+      The day on which the provider withdraws the size. Once that is past, the size is retired. Null
+      where none is announced.
     json: false
   shape_source:
     type: varchar

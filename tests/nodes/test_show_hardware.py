@@ -1,5 +1,7 @@
 """The hardware that `show` prints."""
 
+from datetime import date
+
 from catalog.cli.render.show_hardware import hardware
 from catalog.common.marts import marts
 
@@ -31,5 +33,5 @@ def test_part_of_a_card():
 
 
 def test_retired_and_retiring():
-    assert printed(retires_on="2025-09-30").endswith("RETIRED on 2025-09-30")
-    assert printed(retires_on="2999-01-01").endswith("retires on 2999-01-01")
+    assert printed(retires_on=date(2025, 9, 30)).endswith("RETIRED on 2025-09-30")
+    assert printed(retires_on=date(2999, 1, 1)).endswith("retires on 2999-01-01")

@@ -1,5 +1,7 @@
 """The hardware columns and `regions`. The figures are the providers' published ones."""
 
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -158,18 +160,18 @@ def card(kind, model, count, gib):
         ("t2a-standard-8", {"cores": 8, "cpu_manufacturer": "ampere", "is_confidential": False}),
         ("e2-medium", {"cpu_manufacturer": None, "network_gbps": 2}),
         ("n2d-standard-8", {"is_confidential": True, "max_attached_disks": 128}),
-        ("n1-ultramem-40", {"category": "memory", "retires_on": "2027-01-31"}),
+        ("n1-ultramem-40", {"category": "memory", "retires_on": date(2027, 1, 31)}),
         ("c3-standard-8-lssd", {"local_disks": 2, "local_disk_kind": "nvme"}),
         ("a9-highgpu-1g", card("gpu", None, 1, None) | {"cores": None, "network_gbps": None}),
         ("ND96asr_v4", card("gpu", "A100", 8, 40) | {"gpu_model": "A100"}),
         ("NC144ds_xl_RTXPRO6000BSE_v6", card("gpu", "RTX PRO 6000", 1, 96)),
         ("NC144ds_xl_RTXPRO6000BSE_v6", {"gpu_model": "RTXPRO6000BSE"}),
-        ("NV12s_v3", {"retires_on": "2026-09-30", "is_deprecated": True, "gpu_model": "M60"}),
+        ("NV12s_v3", {"retires_on": date(2026, 9, 30), "is_deprecated": True, "gpu_model": "M60"}),
         ("NP20s", card("fpga", "U250", 2, 64) | {"gpus": 0, "gpu_model": None}),
         ("E32-8s_v5", {"cores": 4, "network_gbps": 16, "max_attached_disks": 32, "generation": 5}),
         ("D8ds_v6", {"local_disk_kind": "nvme", "local_disks": 1, "cpu_model": "Emerald Rapids"}),
         ("D2s_v7", {"retires_on": None, "is_deprecated": False}),
-        ("D2s_v4", {"retires_on": "2031-03-04", "is_deprecated": True}),
+        ("D2s_v4", {"retires_on": date(2031, 3, 4), "is_deprecated": True}),
         ("DC2s_v3", {"is_confidential": True}),
         ("Z4s_v9", {"cpu_manufacturer": None, "category": None, "network_gbps": None}),
     ],

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from catalog.cli.render.messages import say_note
 from catalog.cli.render.output import note
 
 
@@ -77,7 +78,7 @@ def pull(
     )
     if releases.current() != pulled.version:
         note("The sample does not replace scraped data. Read it with --release sample.")
-    open_release(pulled.version, releases).announce()
+    say_note(open_release(pulled.version, releases).note)
 
 
 @contextmanager

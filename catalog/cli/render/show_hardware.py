@@ -120,4 +120,4 @@ def _network_disks(machine: Machine) -> Iterator[str]:
 
 def _lifecycle(machine: Machine) -> Iterator[str]:
     if day := machine["retires_on"]:
-        yield f"RETIRED on {day}" if day <= f"{datetime.now(UTC):%Y-%m-%d}" else f"retires on {day}"
+        yield f"RETIRED on {day}" if day <= datetime.now(UTC).date() else f"retires on {day}"

@@ -12,11 +12,12 @@ import duckdb
 from catalog.common import database, locations, steps
 from catalog.common.database import literal
 from catalog.common.marts import Mart, marts, tables
-from catalog.common.models import models
 from catalog.common.steps import Step
 from catalog.common.storage import checksum
 from catalog.pipeline.publishing import datapackage, json_files, transport_files, type_files
 from catalog.pipeline.publishing.json_schemas import FORMAT
+from catalog.releases import definitions
+from catalog.releases.reader import sql_checksum
 from catalog.releases.store import DATABASE, MANIFEST, Manifest
 
 LARGE_TABLES = ("rate_history", "rates", "price_history")
@@ -35,7 +36,8 @@ def write(
             for mart in tables():
                 _add_table(connection, mart.name, with_rows=False)
         facts = facts | {"transport": transport_files.finish(connection, packed, folder, empty)}
-    manifest = datapackage.describe(folder, about, facts | {"code": _code_checksum()})
+    made_by = {"code": _code_checksum(), "sql": sql_checksum()}
+    manifest = datapackage.describe(folder, about, facts | made_by)
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
 
 
@@ -114,25 +116,9 @@ def _add_table(
 
 def _complete(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("use published")
-    _describe(connection)
+    definitions.add_macros_and_views(connection)
+    definitions.add_comments(connection)
     connection.execute("checkpoint published; use memory; detach published")
-
-
-def _describe(published: duckdb.DuckDBPyConnection) -> None:
-    """Add the macros and views, and the comments."""
-    views = {mart.name for mart in marts().values() if mart.view}
-    for model in models():
-        if model.path.parent.name == "macros" or model.creates & views:
-            model(published)
-    comments = []
-    for mart in marts().values():
-        kind = "view" if mart.view else "table"
-        comments.append(f"comment on {kind} {mart.name} is {literal(mart.summary)}")
-        comments += [
-            f'comment on column {mart.name}."{name}" is {literal(column.description)}'
-            for name, column in mart.columns.items()
-        ]
-    published.execute(";".join(["begin", *comments, "commit"]))
 
 
 def _code_checksum() -> str:

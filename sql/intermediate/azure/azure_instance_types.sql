@@ -85,7 +85,7 @@ select
     max_enis,
     name.series = 'B' as is_burstable,
     -- The API lacks the date on most retiring sizes, so Microsoft's announcements lead.
-    coalesce(announced_date, try_strptime(retirement, '%m/%d/%Y')::date)::varchar as retires_on,
+    coalesce(announced_date, try_strptime(retirement, '%m/%d/%Y')::date) as retires_on,
     coalesce(announced_date is not null or retirement not like '%9999%', false) as is_deprecated,
     false as is_bare_metal,
     try_cast(ceil(vcpus / sizes.threads_per_core) as integer) as cores,

@@ -21,7 +21,7 @@ select
     local_disk_gib,
     is_burstable,
     is_deprecated,
-    retires_on::varchar as retires_on,
+    retires_on,
     instance_type like '%-metal' as is_bare_metal,
     try_cast(ceil(vcpus / facts.threads_per_core) as integer) as cores,
     facts.cpu_manufacturer,
