@@ -47,3 +47,12 @@ def test_a_passing_fault_loses_nothing(clouds, kind):
     attempts = nights.scrape(["aws"])
     assert [unit for unit, attempt in attempts.items() if attempt.error] == []
     assert attempts["aws/savings_plans/us-east-1"].row_count == 4
+
+
+def test_anonymous_requests_name_us_and_fix_the_calculators_language(clouds):
+    nights.scrape(["aws", "azure"], public=True)
+    assert {call.headers["User-Agent"].split("/")[0] for call in clouds.calls} == {
+        "instance-catalog"
+    }
+    (call,) = clouds.calls_to("azure/calculator")
+    assert call.query == {"culture": "en-us"}
