@@ -31,15 +31,18 @@ jobs:
     timeout-minutes: ${{ vars.CATALOG_RELEASES != '' && 55 || 120 }}
     environment: nightly
     permissions:
-      contents: read
+      contents: read # to check out, and to fetch a backup
       pages: read # to look up the site's address
       id-token: write # to sign in to the clouds by OIDC
     outputs:
+      site_url: https://${{ steps.pages.outputs.host }}${{ steps.pages.outputs.base_path }}
+      artifact_id: ${{ steps.upload.outputs.artifact_id }}
       pointer: ${{ steps.site.outputs.pointer }}
     env:
       CATALOG_RELEASES: ${{ vars.CATALOG_RELEASES }}
       # Not on Pages: after one failed deployment, a lasting archive would be ahead of the site.
       CATALOG_ARCHIVE: ${{ vars.CATALOG_RELEASES && vars.CATALOG_ARCHIVE }}
+      CATALOG_PUBLISH_OFFER: ${{ vars.CATALOG_PUBLISH_OFFER || 'false' }}
       CATALOG_GCP_PROJECT: ${{ secrets.GCP_PROJECT }}
       AZURE_SUBSCRIPTION_ID: ${{ secrets.AZURE_SUBSCRIPTION_ID }}
       AZURE_STORAGE_ACCOUNT_NAME: ${{ vars.AZURE_STORAGE_ACCOUNT_NAME }}
@@ -62,13 +65,37 @@ jobs:
           .venv/bin/pip install --quiet --constraint constraints.txt '.[s3,gcs,azure]'
           echo "CATALOG_HOME=$RUNNER_TEMP/catalog" >> "$GITHUB_ENV"
 
-      # The published release holds the history. If this step fails, nothing is deployed.
+      # The published release holds the history.
       - name: Pull the published release
+        id: pull
         if: env.CATALOG_RELEASES == ''
+        continue-on-error: true
         env:
           # Not base_url, which is plain http unless the site enforces https.
           SITE_URL: https://${{ steps.pages.outputs.host }}${{ steps.pages.outputs.base_path }}
         run: .venv/bin/catalog pull "$SITE_URL" --missing-ok
+
+      # A history starts only where there is neither a site nor a backup. Any doubt ends the run.
+      - name: Restore the history if the site lacks it
+        if: env.CATALOG_RELEASES == ''
+        shell: bash
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          PULL: ${{ steps.pull.outcome }}
+        run: |
+          [ -f "$CATALOG_HOME/releases/v1/latest.json" ] && exit
+          backup=$(gh release list --exclude-drafts --limit 1000 --json tagName --jq '.[].tagName' |
+            sed -n '/^site-backup-/p' | sort | tail -n 1)
+          if [ -z "$backup" ]; then
+            [ "$PULL" = success ] && exit
+            echo "::error::The site's release cannot be read, and there is no backup."
+            exit 1
+          fi
+          echo "::warning::The site gave no release, so tonight's follows $backup."
+          mkdir -p "$RUNNER_TEMP/backup"
+          gh release download "$backup" --pattern site.tar --output - | tar --extract --directory "$RUNNER_TEMP/backup"
+          .venv/bin/catalog pull "$RUNNER_TEMP/backup"
 
       # A sign-in that fails does not stop the other clouds.
       - uses: aws-actions/configure-aws-credentials@ec61189d14ec14c8efccab744f656cffd0e33f37 # v6.1.0
@@ -138,6 +165,7 @@ jobs:
           echo "pointer=$(sha256sum < "$RUNNER_TEMP/site/v1/latest.json")" >> "$GITHUB_OUTPUT"
 
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+        id: upload
         if: env.CATALOG_RELEASES == ''
         with:
           path: ${{ runner.temp }}/site
@@ -166,26 +194,69 @@ jobs:
     needs: publish
     if: needs.publish.outputs.pointer != ''
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     environment:
       name: github-pages
-      url: ${{ steps.deployment.outputs.page_url }}
+      url: ${{ needs.publish.outputs.site_url }}
     permissions:
+      actions: read # to fetch the site for its backup
+      contents: write # to record the deployment's commit, and to keep backups
       pages: write # to deploy
       id-token: write # to show Pages which branch deploys
+    defaults:
+      run:
+        shell: bash
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
-        id: deployment
+      # Pages names a deployment after a commit, and keeps the old site when that name is repeated
+      # (actions/deploy-pages#383). The name must be of a commit that the repository has. So each
+      # deployment gets its own, without a parent, and actions/deploy-pages cannot be used.
+      - name: Make a commit for this deployment
+        id: commit
+        run: |
+          text="Deploy the site of run $GITHUB_RUN_ID, attempt $GITHUB_RUN_ATTEMPT"
+          tree=$(jq --null-input --arg text "$text" \
+            '{tree: [{path: "deployment.txt", mode: "100644", type: "blob", content: $text}]}' |
+            gh api "repos/$GH_REPO/git/trees" --input - --jq .sha)
+          sha=$(gh api "repos/$GH_REPO/git/commits" --raw-field message="$text" --raw-field tree="$tree" --jq .sha)
+          gh api --method PATCH "repos/$GH_REPO/git/refs/heads/site-deployment" --raw-field sha="$sha" --field force=true --silent ||
+            gh api "repos/$GH_REPO/git/refs" --raw-field ref=refs/heads/site-deployment --raw-field sha="$sha" --silent
+          echo "sha=$sha" >> "$GITHUB_OUTPUT"
+
+      - name: Deploy the site
+        env:
+          ARTIFACT_ID: ${{ needs.publish.outputs.artifact_id }}
+          COMMIT: ${{ steps.commit.outputs.sha }}
+        run: |
+          curl --fail --silent --show-error --header "Authorization: bearer $ACTIONS_ID_TOKEN_REQUEST_TOKEN" "$ACTIONS_ID_TOKEN_REQUEST_URL" |
+            jq '{artifact_id: (env.ARTIFACT_ID | tonumber), pages_build_version: env.COMMIT, oidc_token: .value}' |
+            gh api "repos/$GH_REPO/pages/deployments" --input - --silent
 
       # The next run starts from whatever the site serves, which can lag behind a deployment.
       - name: Wait until the site serves the new release
         env:
-          SITE_URL: ${{ steps.deployment.outputs.page_url }}
+          SITE_URL: ${{ needs.publish.outputs.site_url }}
           POINTER: ${{ needs.publish.outputs.pointer }}
+          COMMIT: ${{ steps.commit.outputs.sha }}
         run: |
-          for _ in $(seq 60); do
-            [ "$(curl --silent --location --max-time 10 "${SITE_URL%/}/v1/latest.json" | sha256sum)" = "$POINTER" ] && exit
+          for _ in $(seq 80); do
+            [ "$(curl --silent --location --max-time 10 "$SITE_URL/v1/latest.json" | sha256sum)" = "$POINTER" ] && exit
             sleep 15
           done
-          echo "::error::Pages reported success, but $SITE_URL does not serve the new release."
+          status=$(gh api "repos/$GH_REPO/pages/deployments/$COMMIT" --jq .status)
+          echo "::error::$SITE_URL does not serve the new release. The deployment's status is $status."
           exit 1
+
+      - name: Back up the site, and keep the last seven backups
+        env:
+          COMMIT: ${{ steps.commit.outputs.sha }}
+        run: |
+          gh run download "$GITHUB_RUN_ID" --name github-pages
+          mv artifact.tar site.tar
+          gh release create "site-backup-$(date --utc +%Y%m%dT%H%M%SZ)" site.tar --target "$COMMIT" --prerelease \
+            --notes "The site with its price history. The nightly workflow restores from the newest backup if the site is lost."
+          gh release list --exclude-drafts --limit 1000 --json tagName --jq '.[].tagName' |
+            sed -n '/^site-backup-/p' | sort | head -n -7 |
+            xargs --no-run-if-empty --max-args 1 gh release delete --cleanup-tag --yes

@@ -1,14 +1,15 @@
 """Enough of GitHub to run nightly.yml: its expressions, its shell steps, and a Pages site.
 
 The actions that it uses are played by the methods of `Repository`. The clouds' are only recorded.
+gh.py plays GitHub's command line and what lies behind it.
 """
 
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from dataclasses import dataclass, field
 from functools import reduce
@@ -17,6 +18,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
+from tests.flows import gh
 from tests.support import ROOT
 
 JOBS = yaml.safe_load((ROOT / ".github/workflows/nightly.yml").read_text())["jobs"]
@@ -77,12 +79,20 @@ class Repository:
     def __init__(self, site, url, scratch):
         self.site, self.url, self.scratch = site, url, scratch
         self.variables, self.secrets, self.has_pages = {}, {}, True
-        self.failing_actions = set()
+        self.failing_actions, self.runs = set(), 0
+        self.github = scratch / "github"
+        self.releases = self.github / "releases"
+        self.releases.mkdir(parents=True)
+        (self.github / "token.json").write_text(json.dumps({"value": gh.OIDC_TOKEN}))
+        (self.github / "gh").write_text(f'#!/bin/sh\nexec {sys.executable} {gh.__file__} "$@"\n')
+        (self.github / "gh").chmod(0o755)
 
     def run(self, days_later=0, **inputs):
-        """Every job gets a new machine: only the artifact and the site outlast it."""
+        """Every job gets a new machine: only what GitHub stores outlasts it."""
         event = "workflow_dispatch" if inputs else "schedule"
         github = {"event_name": event, "event": {"repository": {"has_pages": self.has_pages}}}
+        github |= {"repository": "owner/catalog", "token": "token-for-gh"}
+        self.runs += 1
         contexts = {"vars": self.variables, "secrets": self.secrets, "inputs": inputs}
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             run = WorkflowRun(contexts | {"github": github, "needs": {}}, Path(folder), days_later)
@@ -103,28 +113,28 @@ class Repository:
             action = step.get("uses", "").partition("@")[0]
             run.steps.append(action or step["name"])
             if action:
-                outputs = self._action(run, action, expand(step.get("with", {}), contexts))
+                outputs = self._action(action, expand(step.get("with", {}), contexts))
+                has_failed = action in self.failing_actions
             else:
-                outputs = self._shell(run, machine, step, contexts)
-            outcome = "failure" if action in self.failing_actions else "success"
-            if outcome == "failure" and not step.get("continue-on-error"):
-                run.failed_step = action
+                shell = step.get("shell") or job.get("defaults", {}).get("run", {}).get("shell")
+                outputs, has_failed = self._shell(run, machine, step, shell, contexts)
+            outcome = "failure" if has_failed else "success"
+            if has_failed and not step.get("continue-on-error"):
+                run.failed_step = run.steps[-1]
             contexts["steps"][step.get("id")] = {"outputs": outputs, "outcome": outcome}
         return expand(job.get("outputs", {}), contexts)
 
-    def _action(self, run, action, inputs):
+    def _action(self, action, inputs):
         match action:
             case "actions/configure-pages":
                 return {"host": urlsplit(self.url).netloc, "base_path": urlsplit(self.url).path}
             case "actions/upload-pages-artifact":
-                shutil.copytree(inputs["path"], run.folder / "artifact")
-            case "actions/deploy-pages":
-                shutil.rmtree(self.site, ignore_errors=True)
-                shutil.copytree(run.folder / "artifact", self.site)
-                return {"page_url": f"{self.url}/"}
+                with tarfile.open(self.github / "artifact.tar", "w", dereference=True) as files:
+                    files.add(inputs["path"], ".")
+                return {"artifact_id": str(gh.ARTIFACT_ID)}
         return {}
 
-    def _shell(self, run, machine, step, contexts):
+    def _shell(self, run, machine, step, shell, contexts):
         script = step["run"]
         if step["name"] == "Install":
             script = re.sub(r"(?m)^.*(-m venv|pip install).*\n", "", script)
@@ -137,8 +147,17 @@ class Repository:
             file.write_text("")
         env = contexts["env"] | expand(step.get("env", {}), contexts)
         env |= {f"GITHUB_{name}": str(file) for name, file in files.items()}
+        env |= {
+            "GITHUB_RUN_ID": str(self.runs),
+            "GITHUB_RUN_ATTEMPT": "1",
+            "ACTIONS_ID_TOKEN_REQUEST_URL": (self.github / "token.json").as_uri(),
+            "FAKE_GITHUB": str(self.github),
+            "FAKE_PAGES": str(self.site),
+            "PATH": f"{self.github}{os.pathsep}{os.environ['PATH']}",
+        }
         done = subprocess.run(
-            ["bash", "-e", "-c", script],
+            # GitHub sets pipefail only where the workflow names the shell.
+            ["bash", "-e", *(["-o", "pipefail"] if shell else []), "-c", script],
             cwd=machine,
             env=os.environ | env,
             stdout=subprocess.PIPE,
@@ -149,10 +168,8 @@ class Repository:
         assert "Traceback" not in done.stdout, done.stdout
         run.log += done.stdout
         run.summary += files["STEP_SUMMARY"].read_text()
-        if done.returncode:
-            run.failed_step = step["name"]
         contexts["env"].update(_assignments(files["ENV"]))
-        return _assignments(files["OUTPUT"])
+        return _assignments(files["OUTPUT"]), done.returncode != 0
 
 
 def _assignments(file):

@@ -1,6 +1,7 @@
 """The steps of nightly.yml on fresh runners, against the fake clouds and a Pages-like server."""
 
 import json
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.tools
 
 SIZE, REGION = "Standard_D2s_v5", "eastus"
 LIST_PRICE, CUT_PRICE = 0.096, 0.0576
+RESTORE = "Restore the history if the site lacks it"
 SIGN_INS = {
     "AWS_ROLE_ARN": "arn:aws:iam::123456789012:role/catalog",
     "GCP_WORKLOAD_IDENTITY_PROVIDER": "projects/1/locations/global/workloadIdentityPools/p",
@@ -30,7 +32,7 @@ SIGN_INS = {
 @pytest.fixture
 def fork(tmp_path, monkeypatch, clouds):
     """A repository with Pages and no other setting. Its site is under a sub-path."""
-    tool("curl")
+    tool("curl"), tool("jq")
     world.add_plans(clouds.rows)
     certificate = tmp_path / "certificate.pem"
     for name in "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE":
@@ -55,6 +57,28 @@ def pulled_price(*url):
     return nights.price(SIZE, REGION)
 
 
+def test_a_lost_site_is_restored_from_its_backup(fork, clouds, prefect):
+    assert "::warning::" not in succeeds(fork.run()).log
+    first = published(fork.site)
+    for tag in ["v1.0", *(f"site-backup-2026010{day}T031700Z" for day in range(1, 8))]:
+        (fork.releases / tag).mkdir()
+
+    shutil.rmtree(fork.site)
+    edits.scale_azure(clouds, REGION, 1.1, SIZE)
+    assert "::warning::The site gave no release" in succeeds(fork.run(days_later=1)).log
+    assert published(fork.site)["catalog"]["previous"] == first["version"]
+    assert pulled_price(fork.url) == 0.1056
+    assert nights.query(
+        "select on_demand_usd_per_hour::double from price_history "
+        "where instance_type = ? and region = ? order by valid_from",
+        SIZE,
+        REGION,
+    ) == [(LIST_PRICE,), (0.1056,)]
+    kept = sorted(path.name for path in fork.releases.iterdir())
+    assert (len(kept), kept[0], kept[-1]) == (8, "site-backup-20260103T031700Z", "v1.0")
+
+
+@pytest.mark.long
 def test_four_nights_keep_the_history_and_confirm_a_price_cut(fork, clouds, prefect):
     first = succeeds(fork.run())
     assert "::warning::" not in first.log
@@ -96,6 +120,7 @@ def test_four_nights_keep_the_history_and_confirm_a_price_cut(fork, clouds, pref
     assert f"${CUT_PRICE}" in text
 
 
+@pytest.mark.long
 def test_a_fork_with_sign_ins_survives_a_failed_one_and_accepts_a_doubt(
     fork, clouds, prefect, monkeypatch
 ):
@@ -122,14 +147,19 @@ def test_after_a_failed_pull_nothing_is_scraped_or_deployed(fork, clouds):
     (publish(fork.site, OLD) / "prices.parquet").unlink()
     before = contents(fork.site)
     run = fork.run()
-    assert run.failed_step == "Pull the published release"
+    assert run.failed_step == RESTORE
     assert (clouds.calls, contents(fork.site)) == ([], before)
 
 
+def test_no_history_is_started_while_the_backups_cannot_be_listed(fork, clouds):
+    (fork.github / "down").touch()
+    assert (fork.run().failed_step, clouds.calls) == (RESTORE, [])
+
+
+@pytest.mark.long
 def test_a_repository_with_buckets_publishes_there_and_needs_no_pages(
     fork, clouds, prefect, tmp_path
 ):
-    """The variables and secrets are those that the first released workflow took."""
     releases = tmp_path / "releases-bucket"
     fork.has_pages, fork.secrets = False, SIGN_INS
     fork.variables = {"CATALOG_RELEASES": str(releases), "CATALOG_ARCHIVE": str(tmp_path / "raw")}
