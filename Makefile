@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt
 NODE_MODULES := tools/page/node_modules
 
-.PHONY: run test year lint lint-page bench pins
+.PHONY: run test test-all year lint lint-page bench pins
 
 run: .venv/run.stamp
 	$(BIN)/catalog run --sample
@@ -14,9 +14,13 @@ run: .venv/run.stamp
 
 # Needs no account, no network and no outside program. .ci/run adds the tests that do.
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 -m "not standins and not tools and not slow"
+	$(BIN)/pytest --numprocesses 2 -m "not standins and not tools and not slow and not long"
 
-# The simulation of tests/pipeline/test_year.py at its full length. .ci/run runs its first weeks.
+# Everything that .ci/run checks, and the slow tests, which hold the long forms.
+test-all:
+	.ci/run --all
+
+# The simulation of tests/pipeline/test_year.py at its full length. `make test-all` runs its first weeks.
 year: .venv/dev.stamp
 	NIGHTS=365 $(BIN)/pytest tests/pipeline/test_year.py --capture=no
 

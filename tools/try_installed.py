@@ -1,4 +1,7 @@
-"""Uses an installed `catalog` as a new user would: python -m tools.try_installed PATH_TO_CATALOG"""
+"""Uses an installed `catalog` as a new user would: python -m tools.try_installed PATH_TO_CATALOG
+
+The home of its run on the stand-in clouds is kept if FULL_HOME names a place for it.
+"""
 
 import json
 import os
@@ -13,7 +16,7 @@ from tests.support import OFFLINE, SHARED, free_port
 
 
 def main(command: str, home: str) -> None:
-    env = os.environ | OFFLINE | {"CATALOG_HOME": home}
+    env = os.environ | OFFLINE | {"CATALOG_HOME": home, "CATALOG_TIMEOUT_SECONDS": "120"}
 
     def output(*arguments: str, under: tuple[str, ...] = ()) -> str:
         print("catalog", *arguments, flush=True)
@@ -39,6 +42,7 @@ def main(command: str, home: str) -> None:
     if not (SHARED / "clouds" / "serve").exists():
         print("Skipped the full run: ../shared/clouds/serve is absent.")
         return
+    env["CATALOG_HOME"] = os.environ.get("FULL_HOME", home)
     output("run", under=(sys.executable, str(SHARED / "clouds" / "serve"), "--"))
     priced = "select count(on_demand_usd_per_hour) as n from prices where cloud = 'aws'"
     assert json.loads(output("sql", priced, "--format", "json")) == [{"n": 19348}]

@@ -11,7 +11,7 @@ from tests.support import ROOT, tool
 @pytest.mark.parametrize("linter", [["actionlint"], ["zizmor", "--offline"]])
 def test_the_workflows_pass(linter):
     workflows = sorted(ROOT.glob(".github/workflows/*.yml"))
-    assert [path.stem for path in workflows] == ["ci", "nightly"]
+    assert [path.stem for path in workflows] == ["ci", "nightly", "weekly"]
     done = subprocess.run(
         [tool(linter[0]), *linter[1:], *workflows], capture_output=True, text=True
     )
