@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     gcp_token: SecretStr | None = None
     gcp_endpoint: Endpoint = "https://compute.googleapis.com"
     gcp_billing_endpoint: Endpoint = "https://cloudbilling.googleapis.com"
+    gcp_public_endpoint: Endpoint = "https://raw.githubusercontent.com"
     azure_subscription: str | None = Field(default=None, validation_alias="AZURE_SUBSCRIPTION_ID")
     azure_token: SecretStr | None = None
     azure_endpoint: Endpoint = "https://management.azure.com"
@@ -58,6 +59,7 @@ class Settings(BaseSettings):
     aws_files_rate: PositiveFloat = 10
     gcp_compute_rate: PositiveFloat = 25
     gcp_billing_rate: PositiveFloat = 5
+    gcp_public_rate: PositiveFloat = 2
     azure_rate: PositiveFloat = 25
     azure_prices_rate: PositiveFloat = 2
 

@@ -41,8 +41,8 @@ def settle(request: RunRequest, session: Session, archive: Archive) -> RunReques
             log.warning(f"{cloud}: no credentials: {remedy}.")
     if all(cloud in failures and cloud not in absent for cloud in readable):
         raise CatalogError(
-            "Nothing can be scraped without credentials. `catalog run --public` reads AWS and "
-            "Azure without any."
+            "Nothing can be scraped without credentials. `catalog run --public` reads AWS, GCP "
+            "and Azure without any."
         )
     return replace(request, clouds=readable)
 

@@ -32,6 +32,7 @@ class Source(msgspec.Struct, frozen=True, kw_only=True):
     fresh_hours: float = 36
     max_stale_days: float | None = None
     allow: str | None = None
+    credit: str | None = None
     documentation: str
 
     def is_fetched(self, *, public: bool) -> bool:

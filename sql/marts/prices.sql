@@ -110,12 +110,15 @@ select
         spot.is_stale,
         doubted_rates.is_offering_stale,
         doubted_types.cloud is not null
-    ) is true as is_stale
+    ) is true as is_stale,
+    coalesce(on_demand.credit, spot.credit) as credit,
+    withheld_prices.withheld_reason
 from offered
 cross join raw_build
 left join freshness using (cloud, region)
 left join on_demand using (cloud, instance_type, region)
 left join spot using (cloud, instance_type, region)
 left join unpriced using (cloud, instance_type, region)
+left join withheld_prices using (cloud, instance_type, region)
 left join doubted_rates using (cloud, instance_type, region)
 left join doubted_types using (cloud, instance_type);

@@ -43,6 +43,14 @@ columns:
     type: boolean
     description: The row uses older data, because the latest scrape failed or a value is in `doubts`.
     required: true
+  credit:
+    type: varchar
+    description: For a second-hand price, whose copy it was read from. Null where it came from the provider.
+    json: false
+  withheld_reason:
+    type: varchar
+    description: Why prices that a second-hand source lists for this row, under any plan, are not published.
+    json: false
 tests:
   - (on_demand_usd_per_hour is null) = (unpriced_reason is not null)
   - spot_usd_per_hour <= spot_max_usd_per_hour

@@ -59,5 +59,8 @@ columns:
     type: boolean
     description: The price was carried forward, because the latest scrape failed or was doubted.
     required: true
+  credit:
+    type: varchar
+    description: For a second-hand price, whose copy it was read from. Null where it came from the provider.
 tests:
   - effective_usd_per_hour <= max_usd_per_hour

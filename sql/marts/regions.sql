@@ -2,10 +2,12 @@ create or replace table regions as
 -- Only Azure's API says where a region is. The reference tables lead, since it puts Madrid in the
 -- sea and at times names a country for a town.
 with priced as (
-    select distinct
+    select
         cloud,
-        region
+        region,
+        max(credit) as credit
     from prices
+    group by cloud, region
 ),
 
 places as (
@@ -39,7 +41,8 @@ select
     countries.continent,
     coalesce(towns.latitude, scraped.latitude) as latitude,
     coalesce(towns.longitude, scraped.longitude) as longitude,
-    place_access.is_public_only is not true as has_known_zones
+    place_access.is_public_only is not true as has_known_zones,
+    priced.credit
 from priced
 left join place_access using (cloud, region)
 left join places using (cloud, region)

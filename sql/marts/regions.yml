@@ -30,4 +30,8 @@ columns:
     type: boolean
     description: >-
       False where the region was read from public sources, which name no zones. Its rows in `offerings`
-      and `spot_prices` then have a null zone, and "offered" only means that the type has a price there.
+      and `spot_prices` then have a null zone. On AWS and Azure, "offered" then only means that the type has
+      a price there.
+  credit:
+    type: varchar
+    description: Where some of its prices are second hand, whose copy they were read from. Otherwise null.

@@ -9,8 +9,10 @@ select
     error,
     attempted_at,
     run_id,
-    error_code
+    error_code,
+    ref_sources.credit
 from raw_units
+inner join ref_sources using (cloud, source)
 anti join replaced_sources as replaced
     on
         raw_units.cloud = replaced.cloud

@@ -37,5 +37,8 @@ columns:
     type: varchar
     description: The kind of error, for programs. Null where there is none, or the archive does not say.
     values: [no_credentials, denied, refused, throttled, unavailable, damaged, held_back, rolled_back]
+  credit:
+    type: varchar
+    description: Whose copy of the provider's data this source is. Null where it is the provider's own.
 tests:
   - is_stale or scraped_at is not null

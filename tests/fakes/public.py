@@ -7,6 +7,7 @@ import json
 import re
 
 from catalog.pipeline.archive.records import Unit
+from tests.fakes import gcp_public
 from tools import replies
 
 GLOBAL_FILES = {
@@ -14,6 +15,8 @@ GLOBAL_FILES = {
     "/spot.json": Unit("aws", "public_spot"),
     "/index.csv": Unit("aws", "public_hardware"),
     "/ebs.json": Unit("aws", "public_disk_prices"),
+    "/machinetyperegion.csv": Unit("gcp", "public_types"),  # The listing of regions reads it too.
+    "/pricing.yml": Unit("gcp", "public_prices"),
     "/calculator/": Unit("azure", "calculator"),
 }
 FEEDS = {
@@ -53,6 +56,10 @@ def reply(rows, unit, path):
             return _spot(rows)
         case "aws", "public_hardware":
             return _bulk_file(rows)
+        case "gcp", "public_types":
+            return gcp_public.types(rows)
+        case "gcp", "public_prices":
+            return gcp_public.pricing(rows)
         case "azure", "public_regions":
             places = [{"armRegionName": region} for region in _regions(rows, "azure")]
             return replies.page("azure", "prices", places)

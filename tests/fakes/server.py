@@ -102,7 +102,7 @@ class Clouds:
     def env(self):
         names = [f"AWS_ENDPOINT_URL_{api}" for api in ("EC2", "PRICING", "SAVINGSPLANS")]
         names += [f"CATALOG_AWS_{host}_ENDPOINT" for host in AWS_HOSTS]
-        names += ["CATALOG_AZURE_CALCULATOR_ENDPOINT"]
+        names += ["CATALOG_AZURE_CALCULATOR_ENDPOINT", "CATALOG_GCP_PUBLIC_ENDPOINT"]
         names += [
             f"CATALOG_{api}_ENDPOINT" for api in ("GCP", "GCP_BILLING", "AZURE", "AZURE_PRICES")
         ]

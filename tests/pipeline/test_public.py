@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
-from catalog.common.errors import CatalogError, InputError
+from catalog.common.errors import InputError
 from catalog.pipeline.archive.records import Unit
 from tests.fakes import nights, world
 from tests.fakes.server import SECRETS, Clouds
@@ -18,7 +18,7 @@ from tools import replies
 RATES = """
     select cloud, instance_type, region, os, plan, term_years, payment, effective_usd_per_hour,
         upfront_usd
-    from rates where cloud != 'gcp' order by all"""
+    from rates order by all"""
 CLOSED = "select count(valid_to) from rate_history where plan is distinct from 'spot'"
 EAST = Unit("aws", "prices", "us-east-1")
 
@@ -68,8 +68,8 @@ def test_public_sources_give_an_accounts_prices_and_nodes(homes):
         r for r in table(signed, RATES) if r[4] != "savings_plan_family"
     ]
     for query in (
-        "select * exclude (max_volumes) from nodes where cloud != 'gcp' order by all",
-        "select * exclude (is_stale) from disk_prices where cloud != 'gcp' order by all",
+        "select * exclude (max_volumes) from nodes order by all",
+        "select * exclude (is_stale) from disk_prices order by all",
     ):
         assert table(public, query) == table(signed, query)
     pods = "select max_pods from nodes where instance_type = 'm5.large' and profile = 'eks-al2023'"
@@ -78,36 +78,44 @@ def test_public_sources_give_an_accounts_prices_and_nodes(homes):
 
 def test_what_public_sources_cannot_know_is_null_with_a_reason(homes):
     home = homes[True]
-    assert table(home, "select count(*), count(zone) from offerings") == [(40, 0)]
+    assert table(home, "select count(*), count(zone) from offerings") == [(60, 0)]
     assert table(home, "select count(*), count(zone) from spot_prices") == [(41, 0)]
     assert table(home, "select bool_or(has_known_zones) from regions") == [(False,)]
     shapes = (
         "select distinct shape_source, cores, unknown_reason like '%cores%' from instance_types"
     )
-    assert set(table(home, shapes)) == {("public_prices", None, True), ("calculator", None, True)}
+    assert set(table(home, shapes)) >= {("public_prices", None, True), ("calculator", None, True)}
 
 
-def test_public_asks_for_no_credentials_and_names_google_once(clouds, monkeypatch, caplog):
+def test_gcp_is_second_hand_and_credits_its_author(homes):
+    for name in ("rates", "prices", "regions", "sources"):
+        query = f"select distinct cloud, credit like 'Nils Knieling%' from {name} order by all"
+        assert table(homes[True], query) == [("aws", None), ("azure", None), ("gcp", True)]
+        assert table(homes[False], f"select count(credit) from {name}") == [(0,)]
+    (manifest,) = homes[True].glob("releases/v1/*/datapackage.json")
+    assert "second hand from Nils Knieling" in manifest.read_text()
+
+
+def test_public_asks_for_no_credentials(clouds, monkeypatch, caplog):
     monkeypatch.setattr("catalog.pipeline.sources.session.Session.account", None)
     world.add_plans(clouds.rows)
     caplog.set_level(logging.INFO, "catalog.pipeline.access")
     attempts = nights.scrape(public=True)
     assert not [attempt for attempt in attempts.values() if attempt.error]
     assert not [call for call in clouds.calls if "Authorization" in call.headers]
-    (line,) = caplog.messages
-    assert line.startswith("gcp: not scraped")
+    assert "gcp/public_prices/global" in attempts
+    assert not caplog.messages
 
 
 def test_a_plain_run_without_credentials_turns_to_public_sources(clouds, signed_out, caplog):
     world.add_plans(clouds.rows)
     caplog.set_level(logging.INFO, "catalog.pipeline.access")
     summary = nights.night()
-    assert [row["cloud"] for row in summary.clouds] == ["aws", "azure"]
+    assert [row["cloud"] for row in summary.clouds] == ["aws", "azure", "gcp"]
     assert not summary.is_incomplete
     assert not summary.problems
-    fallback, google = caplog.messages
-    assert fallback.startswith("aws, azure: no credentials found, so public sources are used")
-    assert "gcloud auth application-default login" in google
+    (fallback,) = caplog.messages
+    assert fallback.startswith("aws, gcp, azure: no credentials found, so public sources are used")
 
 
 @pytest.mark.parametrize(
@@ -135,8 +143,6 @@ def test_refused_credentials_stay_an_error(clouds):
 
 
 def test_what_needs_an_account_is_refused_with_public(clouds):
-    with pytest.raises(CatalogError, match="Nothing can be scraped"):
-        nights.scrape(["gcp"], public=True)
     with pytest.raises(InputError, match="leave out --public"):
         nights.scrape(offer="MS-AZR-0003P", public=True)
 
@@ -155,6 +161,8 @@ def test_what_needs_an_account_is_refused_with_public(clouds):
         (("aws", "public_prices", "us-east-1"), None),
         (("aws", "public_spot"), 'callback({"config": {}});'),
         (("aws", "public_hardware"), "SKU,Type\n1,m5.large\n"),
+        (("gcp", "public_prices"), "about: {timestamp: 1}\ncompute: {instance: {}}"),
+        (("gcp", "public_prices"), "about: !!python/object/apply:os.getpid []"),
         (("azure", "calculator"), '{"offers": {"linux-d2sv5-standard": {"vcpus": 2}}}'),
     ],
 )
@@ -190,7 +198,7 @@ def test_moving_to_an_account_corrects_public_sources_without_change_or_doubt(st
     shape["memoryInfo"] = {"sizeInMiB": 8000}
     del clouds.rows[Unit("azure", "skus", "westeurope")][2:]  # Priced, but not offered.
     for _ in range(2):
-        summary = nights.night(["aws", "azure"])
+        summary = nights.night()
         assert (summary.changes, summary.remarks(), summary.is_incomplete) == ([], [], False)
     assert nights.query("select memory_mib from nodes where instance_type = 'm5.large'")[0] == (
         8000,
@@ -207,7 +215,7 @@ def test_regions_that_the_account_lacks_carry_on(start, clouds):
     before = nights.query(RATES)
     del clouds.rows[Unit("aws", "regions")][1], clouds.rows[Unit("azure", "regions")][1]
     for _ in range(2):
-        summary = nights.night(["aws", "azure"])
+        summary = nights.night()
         assert (summary.changes, summary.remarks()) == ([], [])
     assert set(nights.query(RATES)) >= set(before)
     unknown = nights.query("select region from regions where not has_known_zones order by 1")
@@ -257,9 +265,10 @@ def test_an_accounts_old_scrape_does_not_undo_a_newer_public_price(start, clouds
     [
         ["aws/public_hardware", "aws/eni_limits", "aws/public_spot", "azure/calculator"],
         ["aws/public_prices/eu-west-1", "aws/public_reserved", "azure/prices/eastus"],
-        ["aws/public_regions", "azure/public_regions"],
+        ["gcp/public_prices"],
+        ["aws/public_regions", "azure/public_regions", "gcp/public_types"],
     ],
-    ids=["whole files", "regions", "listings"],
+    ids=["whole files", "regions", "gcp prices", "listings"],
 )
 def test_a_failed_feeds_last_good_copy_carries_on(start, homes, clouds, only, failing):
     start(public=True, only=only)

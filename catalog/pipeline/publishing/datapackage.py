@@ -8,7 +8,7 @@ from typing import Any
 
 from catalog.common.marts import Column, Mart, marts
 from catalog.common.storage import file_checksum
-from catalog.pipeline.registry import sources
+from catalog.pipeline.registry import Source, sources
 from catalog.releases.store import Manifest
 
 FIELD_TYPES = {
@@ -47,7 +47,7 @@ MODEL_SOURCES = [
 
 
 def describe(folder: Path, about: Mapping[str, Any], facts: Mapping[str, Any]) -> Manifest:
-    apis = [{"title": f"{s.cloud} {s.name}", "path": s.documentation} for s in sources().values()]
+    apis = [{"title": _title(s), "path": s.documentation} for s in sources().values()]
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     return {
         "name": "instance-catalog",
@@ -59,6 +59,11 @@ def describe(folder: Path, about: Mapping[str, Any], facts: Mapping[str, Any]) -
         "catalog": dict(facts),
         "resources": [_resource(path, path.relative_to(folder).as_posix()) for path in files],
     }
+
+
+def _title(source: Source) -> str:
+    copied = f", second hand from {source.credit}" if source.credit else ""
+    return f"{source.cloud} {source.name}{copied}"
 
 
 def _resource(path: Path, name: str) -> dict[str, Any]:

@@ -1,12 +1,18 @@
--- One row per machine type. TPUs are no GPUs.
+-- One row per machine type and source that describes it. TPUs are no GPUs.
 -- into: scraped_instance_types
 create or replace table gcp_instance_types as
-with types as (
+with shapes as (
+    select * from gcp_shapes
+    union all by name
+    select * from gcp_public_shapes
+),
+
+types as (
     select
         'gcp' as cloud,
         *,
         vcpus as billed_vcpus
-    from gcp_shapes
+    from shapes
 )
 
 select
@@ -42,7 +48,8 @@ select
     case ssd_interface when 'NVME' then 'nvme' when 'SCSI' then 'ssd' end as local_disk_kind,
     max_attached_disks,
     false as is_disk_limit_shared,
-    'machine_types' as shape_source
+    shape_source,
+    unknown_reason
 from types
 left join series_facts('types') as facts using (instance_type)
 left join known_accelerators as known

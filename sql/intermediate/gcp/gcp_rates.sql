@@ -1,38 +1,25 @@
--- One row per machine type, region that offers it, and plan, for Linux. A price is the sum of all
--- its parts, or null.
+-- One row per source, machine type, region that offers it, and plan, for Linux.
 -- into: scraped_rates
 create or replace table gcp_rates as
-with totals as materialized (
-    select
-        instance_type,
-        region,
-        plan,
-        term_years,
-        nine_decimals(sum(costs.usd_per_hour)) as usd_per_hour,
-        coalesce(sum(costs.usd_per_hour) filter (costs.part = 'local SSD'), 0) as ssd_usd_per_hour,
-        list_sort(list(costs.sku)) as skus,
-        coalesce(
-            if(plan = 'on_demand', gcp_shapes.no_on_demand_reason, null),
-            'no rate for ' || string_agg(costs.part, ', ' order by lower(costs.part))
-            filter (costs.usd_per_hour is null)
-        ) as unpriced_reason
-    from gcp_part_costs as costs
-    inner join gcp_shapes using (instance_type)
-    group by instance_type, region, plan, term_years, gcp_shapes.no_on_demand_reason
+with totals as (
+    select * from gcp_sku_totals
+    union all by name
+    select * from gcp_public_totals
 ),
 
 -- Sustained use and flexible commitments have no usable SKUs: they are shares of on demand.
 discounts as materialized (
     select
-        gcp_shapes.instance_type,
+        types.instance_type,
         listed.*
-    from gcp_shapes
+    from (select distinct totals.instance_type from totals) as types
     inner join ref_gcp_discounts as listed
-        on regexp_full_match(gcp_shapes.instance_type, listed.types)
+        on regexp_full_match(types.instance_type, listed.types)
 ),
 
 plans as (
     select
+        totals.source,
         instance_type,
         region,
         plan,
@@ -46,6 +33,7 @@ plans as (
     union all by name
 
     select
+        totals.source,
         instance_type,
         region,
         discounts.plan,
@@ -60,7 +48,6 @@ plans as (
 
 select
     'gcp' as cloud,
-    'skus' as source,
     'linux' as os,
     *
 from plans;

@@ -34,13 +34,12 @@ select
     known.parts as accelerator_parts,
     coalesce(known.is_gpu, shapes.accelerator like 'nvidia-%', false) as has_gpu,
     coalesce(known.includes_machine, false) as is_billed_by_accelerator,
-    case
-        when shapes.ssd_partitions = 0 then 0
-        when ssd.types is null then shapes.ssd_partitions::bigint * 375
-        else shapes.ssd_partitions * ssd.partition_gib
-    end as local_disk_gib
+    if(
+        shapes.ssd_partitions = 0,
+        0,
+        shapes.ssd_partitions * gcp_ssd_partition_gib(shapes.instance_type)
+    ) as local_disk_gib,
+    'machine_types' as shape_source
 from shapes
 left join ref_gcp_billing as billing on regexp_full_match(shapes.instance_type, billing.types)
-left join ref_gcp_ssd_partitions as ssd on regexp_full_match(shapes.instance_type, ssd.types)
-left join ref_gcp_accelerators as known on shapes.accelerator = known.accelerator
-qualify row_number() over (partition by shapes.instance_type order by ssd.priority) = 1;
+left join ref_gcp_accelerators as known on shapes.accelerator = known.accelerator;

@@ -15,6 +15,9 @@ create or replace macro last_read(units) as table (
         where region != 'global'
         union
         select cloud, region from previous_offerings
+        union
+        -- GCP has no regional units.
+        select 'gcp' as cloud, region from stg_gcp_public_types
     )
 
     select

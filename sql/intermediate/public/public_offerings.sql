@@ -1,6 +1,6 @@
--- One row per type and region that is taken to offer it, because it has a price there. An account's
--- list of offerings is better, so where there is one this adds only types that the account never
--- described, and only once that list is too old to know of new ones.
+-- One row per type and region that public sources take to offer it: GCP's are listed, and the rest
+-- have a price there. An account's list is better, so where there is one this adds only types that
+-- the account never described, and only once that list is too old to know of new ones.
 create or replace table public_offerings as
 with priced as (
     select 'aws' as cloud, instance_type, region from stg_aws_public_prices
@@ -8,6 +8,9 @@ with priced as (
     union
     select 'azure' as cloud, instance_type, region from azure_current_prices
     where os = 'linux' and plan = 'on_demand'
+    union
+    select 'gcp' as cloud, instance_type, region from stg_gcp_public_types
+    semi join gcp_public_shapes using (instance_type)
 )
 
 select priced.*
