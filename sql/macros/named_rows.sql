@@ -16,6 +16,8 @@ create or replace macro named_instance_types(shapes) as table (
             named.card.accelerator_memory_gib as accelerator_memory_gib,
             named.card.retires_on as retires_on,
             named.card.retires_on is not null as is_deprecated,
+            'NVIDIA_' || named.card.accelerator_model || '_GPUS' as gpu_quota,
+            'PREEMPTIBLE_NVIDIA_' || named.card.accelerator_model || '_GPUS' as spot_gpu_quota,
             'name' as shape_source
         )
     from query_table(shapes) as named

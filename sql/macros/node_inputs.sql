@@ -16,6 +16,7 @@ create or replace macro node_inputs(machines, profile_rows) as table (
             null::varchar as hypervisor,
             null::boolean as is_bare_metal,
             null::double as local_disk_gib,
+            null::integer as max_ephemeral_os_disk_gib,
             null::integer as max_attached_disks,
             null::boolean as is_disk_limit_shared,
             null::integer as max_pods,
@@ -53,9 +54,12 @@ create or replace macro node_inputs(machines, profile_rows) as table (
         coalesce(given.hugepages_kib, 0) as hugepages,
         coalesce(
             given.disk_gib,
+            -- The whole local disk, as far as an OS disk may use it; or else the cache.
             case
+                when given.max_ephemeral_os_disk_gib < chosen.local_disk_from_gib then null
                 when given.local_disk_gib >= chosen.local_disk_from_gib
-                    then least(floor(given.local_disk_gib), 2040)
+                    then least(floor(given.local_disk_gib), given.max_ephemeral_os_disk_gib, 2040)
+                when chosen.local_disk_from_gib is not null then given.max_ephemeral_os_disk_gib
             end
         )::integer as given_disk_gib,
         chosen.image,

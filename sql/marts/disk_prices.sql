@@ -1,12 +1,12 @@
 create or replace table disk_prices as
--- A disk's fee is disk/TYPE/PART, where PART is capacity, iops, throughput or a tier such as P10.
+-- A disk's fee is disk/TYPE/PART, where PART is a tier such as P10, or else what is billed.
 with parts as (
     select
         cloud,
         region,
         split_part(fee, '/', 2) as disk_type,
         split_part(fee, '/', 3) as part,
-        if(part in ('capacity', 'iops', 'throughput'), null, part) as tier,
+        if(regexp_matches(part, '^[A-Z]'), part, null) as tier,
         round(effective_usd_per_hour * hours_a_month(), 6) as usd_per_month,
         is_stale
     from fees
@@ -23,6 +23,8 @@ disks as (
         max(usd_per_month) filter (part = 'capacity') as usd_per_gib_month,
         max(usd_per_month) filter (part = 'iops') as usd_per_iops_month,
         max(usd_per_month) filter (part = 'throughput') as usd_per_mib_per_second_month,
+        max(usd_per_month) filter (part = 'iops_over_32000') as usd_per_iops_month_over_32000,
+        max(usd_per_month) filter (part = 'iops_over_64000') as usd_per_iops_month_over_64000,
         bool_or(is_stale) as is_stale
     from parts
     group by cloud, region, disk_type, tier

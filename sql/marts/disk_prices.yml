@@ -1,5 +1,5 @@
 description: >-
-  What a node's boot disk costs. AWS and GCP bill by the GiB, and Azure by the smallest tier that holds
+  What a boot disk or a volume costs. AWS and GCP bill by the GiB, and Azure by the smallest tier that holds
   the disk. The macro `boot_disk_usd_per_month` does the sum.
 grain: [cloud, region, disk_type, tier]
 columns:
@@ -8,7 +8,8 @@ columns:
   disk_type:
     type: varchar
     description: >-
-      As the cloud's API names it. AWS: gp3. GCP: pd-standard, pd-balanced, pd-ssd, hyperdisk-balanced.
+      As the cloud's API names it. AWS: gp2, gp3, io1, io2, st1, sc1 and standard, which also pays for
+      each request. GCP: pd-standard, pd-balanced, pd-ssd, hyperdisk-balanced.
       Azure: Premium_LRS, Premium_ZRS, StandardSSD_LRS, StandardSSD_ZRS, and Ephemeral, which is free.
     required: true
   tier:
@@ -28,7 +29,9 @@ columns:
     min: 0
   usd_per_iops_month:
     type: double
-    description: The price of each IOPS above the free 3,000, where IOPS are provisioned.
+    description: >-
+      The price of each provisioned IOPS: all of them on io1 and io2, and otherwise those above the free
+      3,000.
     min: 0
   usd_per_mib_per_second_month:
     type: double
@@ -54,5 +57,13 @@ columns:
     type: integer
     description: The most billed MiB/s that one disk gets by default.
   is_stale: rates
+  usd_per_iops_month_over_32000:
+    type: double
+    description: On io2, the lower price of each IOPS from 32,001 to 64,000.
+    min: 0
+  usd_per_iops_month_over_64000:
+    type: double
+    description: On io2, the price of each IOPS above 64,000.
+    min: 0
 tests:
   - (usd_per_month is null) != (usd_per_gib_month is null)

@@ -187,7 +187,8 @@ columns:
     type: integer
     description: >-
       The provider's limit on attached network disks. It counts the boot disk on AWS and GCP, but not on
-      Azure. nodes.max_volumes has what is left for pods.
+      Azure. nodes.max_volumes has what is left for pods. Without an account it follows from the
+      series' rule, and can be lower than the provider's.
     json: false
     min: 0
     max: 4096
@@ -251,3 +252,32 @@ columns:
       Why facts about this size are null that an account would give. Null where the shape came from an
       account.
     json: false
+  quota:
+    type: varchar
+    description: >-
+      The regional vCPU quota that the type counts against, such as L-1216C47A, N2_CPUS or
+      standardDSv3Family. Null where it needs none (GCP's GPU and TPU series, AWS's Macs), for a series
+      that is new to us, and on Azure without an account.
+    json: false
+  spot_quota:
+    type: varchar
+    description: >-
+      The vCPU quota for spot machines. On GCP, a project that has not been granted it uses `quota`.
+    json: false
+  gpu_quota:
+    type: varchar
+    description: >-
+      The quota that its GPUs count against. GCP only, and null for GPUs that are not sold on demand.
+    json: false
+  spot_gpu_quota:
+    type: varchar
+    description: The GPU quota for spot machines. GCP only.
+    json: false
+  max_ephemeral_os_disk_gib:
+    type: integer
+    description: >-
+      The largest OS disk that Azure keeps on the host, free of charge. 0 means none. Null on other
+      clouds, and without an account.
+    json: false
+    min: 0
+    max: 2040

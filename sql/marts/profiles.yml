@@ -104,7 +104,8 @@ columns:
   local_disk_from_gib:
     type: integer
     description: >-
-      A local disk of at least this size is the default disk, up to 2040 GiB. Null means never.
+      A local disk that can hold an OS disk of at least this size is the default disk, up to 2040 GiB.
+      Null means never.
   filesystem_bytes:
     type: *rule
     description: The rule for what partitions and the filesystem take of the disk.

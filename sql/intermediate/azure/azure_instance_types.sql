@@ -82,6 +82,18 @@ select
         when nvme_disk_mib is null and name.features like '%d%' and temp_disk_mib = 0 then null
         else round(temp_disk_mib / 1024 + coalesce(nvme_disk_mib, 0) / 1024, 2)
     end as local_disk_gib,
+    -- An ephemeral OS disk must fit one place. A size that names none has the two older ones.
+    case
+        when not takes_ephemeral_os_disk then 0
+        when takes_ephemeral_os_disk then least(2040, coalesce(floor(list_max([
+            case place
+                when 'CacheDisk' then cache_disk_bytes / pow(2, 30)
+                when 'ResourceDisk' then temp_disk_mib / 1024
+                when 'NvmeDisk' then nvme_disk_mib / 1024
+            end for place in coalesce(os_disk_places, ['CacheDisk', 'ResourceDisk'])
+        ])), 0))
+    end::integer as max_ephemeral_os_disk_gib,
+    quota,
     max_enis,
     name.series = 'B' as is_burstable,
     -- The API lacks the date on most retiring sizes, so Microsoft's announcements lead.

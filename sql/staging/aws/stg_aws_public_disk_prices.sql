@@ -1,4 +1,5 @@
--- One row per region and thing that a gp3 volume is billed for, from the pricing pages' feed.
+-- One row per region, EBS volume type and thing that it is billed for, from the pricing pages'
+-- feed. Magnetic volumes also pay for each request, which depends on use and is left out.
 create or replace table stg_aws_public_disk_prices as
 with places as (
     select
@@ -15,21 +16,30 @@ price_lists as (
         }').regions)) as listed
     from raw_aws_public_disk_prices
     where about[1] != 'locations'
+),
+
+prices as (
+    select
+        place.code as region,
+        unnest(map_keys(listed.value)) as label,
+        unnest(map_values(listed.value)) as item
+    from price_lists
+    inner join places on listed.key = place.name
 )
 
+-- Some prices come again under a label that names no type, such as `Storage Magnetic GB Mo`.
 select
-    place.code as region,
-    'gp3' as disk_type,
-    split_part(listed.value[units.label].ratecode, '.', 1) as sku,
-    units.part,
-    listed.value[units.label].price / units.quantity as usd_per_month
-from price_lists
-inner join places on listed.key = place.name
-cross join (
+    region,
+    regexp_extract(label, ' ([a-z]{2}\d|standard) ', 1) as disk_type,
+    split_part(item.ratecode, '.', 1) as sku,
+    case
+        when regexp_full_match(label, 'Storage .* GB (Mo|month)') then 'capacity'
+        when label like 'Provisioned EBS IOPS Tier 2 io2 % per IOPS Mo' then 'iops_over_32000'
+        when label like 'Provisioned EBS IOPS Tier 3 io2 % per IOPS Mo' then 'iops_over_64000'
+        when label like 'Provisioned EBS IOPS ___ Volumes per IOPS Mo' then 'iops'
+        when label like 'Provisioned Throughput % per GiBps mo' then 'throughput'
+    end as part,
     -- Throughput is listed by the GiB/s, and bought by the MiB/s.
-    values
-    ('Storage General Purpose gp3 GB Mo', 'capacity', 1),
-    ('Provisioned EBS IOPS gp3 Volumes per IOPS Mo', 'iops', 1),
-    ('Provisioned Throughput gp3 per GiBps mo', 'throughput', 1024)
-) as units (label, part, quantity)
-where usd_per_month > 0;
+    item.price / if(part = 'throughput', 1024, 1) as usd_per_month
+from prices
+where disk_type != '' and part is not null and usd_per_month > 0;

@@ -6,6 +6,7 @@ with items as (
         unnest(from_json(page, '{"value": [{
             "resourceType": "varchar",
             "name": "varchar",
+            "family": "varchar",
             "locations": ["varchar"],
             "locationInfo": [{"zones": ["varchar"]}],
             "capabilities": [{"name": "varchar", "value": "varchar"}]
@@ -17,6 +18,7 @@ sizes as (
     select
         region,
         item.name as instance_type,
+        item.family as quota,
         item.locationinfo[1].zones as zones,
         [capability.name for capability in item.capabilities] as names,
         [capability.value for capability in item.capabilities] as settings
@@ -28,6 +30,7 @@ select
     region,
     instance_type,
     zones,
+    quota,
     case settings[list_position(names, 'CpuArchitectureType')]
         when 'x64' then 'amd64'
         when 'Arm64' then 'arm64'
@@ -39,6 +42,13 @@ select
         as memory_mib,
     try_cast(settings[list_position(names, 'MaxResourceVolumeMB')] as bigint) as temp_disk_mib,
     try_cast(settings[list_position(names, 'NvmeDiskSizeInMiB')] as bigint) as nvme_disk_mib,
+    try_cast(settings[list_position(names, 'CachedDiskBytes')] as bigint) as cache_disk_bytes,
+    try_cast(settings[list_position(names, 'EphemeralOSDiskSupported')] as boolean)
+        as takes_ephemeral_os_disk,
+    -- The places come in no fixed order.
+    list_sort(string_split(
+        settings[list_position(names, 'SupportedEphemeralOSDiskPlacements')], ','
+    )) as os_disk_places,
     try_cast(settings[list_position(names, 'GPUs')] as double) as accelerators,
     try_cast(settings[list_position(names, 'MaxNetworkInterfaces')] as integer) as max_enis,
     try_cast(settings[list_position(names, 'vCPUsPerCore')] as integer) as threads_per_core,

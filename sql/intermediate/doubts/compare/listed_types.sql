@@ -24,10 +24,14 @@ inherited as (
         instance_type
     from type_coverage
     where state = 'inherited'
+),
+
+described_types as (  -- noqa: ST03
+    select * from scraped
+    union all by name
+    select * from previous_instance_types
+    semi join inherited using (cloud, instance_type)
+    anti join scraped using (cloud, instance_type)
 )
 
-select * from scraped
-union all by name
-select * from previous_instance_types
-semi join inherited using (cloud, instance_type)
-anti join scraped using (cloud, instance_type);
+select * from with_quotas('described_types');
