@@ -38,7 +38,7 @@ def test_the_sample_needs_no_account(home):
 
 @pytest.mark.slow
 def test_a_run_that_can_scrape_nothing_fails_and_points_to_public_sources(home):
-    done = catalog("run", "--cloud", "gcp")
+    done = catalog("run", "--cloud", "gcp", env={"GOOGLE_APPLICATION_CREDENTIALS": "missing.json"})
     assert done.returncode == 1
     assert "gcloud auth application-default login" in done.stderr
     assert "catalog run --public" in done.stderr

@@ -131,12 +131,12 @@ def test_a_run_without_credentials_agrees_with_one_that_has_them(home, full_home
     )
     signed_out = ["env", *(f"--unset={name}" for name in secrets)]
     done = catalog(
-        *("run", "--region", "us-east-1,eu-west-1,eastus,westeurope"),
+        *("run", "--region", ",".join(REGIONS)),
         env=PATIENT | {"PREFECT_API_URL": prefect_url},
         under=[sys.executable, shared("clouds/serve"), "--", *signed_out],
     )
     assert done.returncode == 0, done.stdout
-    assert done.stderr.count("public sources are used") == done.stderr.count("gcp") == 1
+    assert done.stderr.count("public sources are used") == 1
 
     database = duckdb.connect()
     for name, folder in (("public", home), ("signed", full_home)):
@@ -156,7 +156,7 @@ def test_a_run_without_credentials_agrees_with_one_that_has_them(home, full_home
         from public_run.instance_types as ours
         left join signed_run.instance_types as theirs using (cloud, instance_type)
         where cloud = '{}'"""
-    for cloud, least in (("aws", 1100), ("azure", 900)):
+    for cloud, least in (("aws", 1100), ("gcp", 560), ("azure", 900)):
         types, differing = one(shapes.format(cloud))
         assert types >= least
         assert differing <= 10
@@ -164,7 +164,8 @@ def test_a_run_without_credentials_agrees_with_one_that_has_them(home, full_home
     # F64-16ams_v7 a parent of 80, against its name, so it is among the differing shapes above.
     compared, differing = one(
         """select count(*), count(*) filter (
-            ours.effective_usd_per_hour != theirs.effective_usd_per_hour
+            abs(ours.effective_usd_per_hour / theirs.effective_usd_per_hour - 1)
+                > if(ours.credit is null, 0, 0.01)
             and not (cloud = 'azure' and os = 'windows' and instance_type = 'Standard_F64-16ams_v7')
         )
         from (select *, concat(term_years, payment) as term from public_run.rates) as ours

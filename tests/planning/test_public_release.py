@@ -1,4 +1,4 @@
-"""The commands on a release from public sources: no zones, no GCP, and some facts unknown."""
+"""The commands on a release from public sources: no zones, and some facts unknown."""
 
 import json
 import os
@@ -21,7 +21,8 @@ WEB = deployment("web", 9, spec("500m", "1Gi"))
 SPREAD = deployment("web", 9, spec("500m", "1Gi", topologySpreadConstraints=[spread("web")]))
 NEW_TYPE = "r5.large"
 """Missing from the fake limits.go, as a new type is from the real one."""
-ADD_GCP = "gcloud auth application-default login"
+ADD_GCP = "catalog run --cloud gcp"
+"""The release leaves that cloud out."""
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +32,7 @@ def public_home(home_made_once):
         limits = rows[Unit("aws", "eni_limits")]
         limits[:] = [row for row in limits if row["name"] != NEW_TYPE]
         with closing(Clouds(rows)) as fake, patch.dict(os.environ, fake.env):
-            nights.night(public=True)
+            nights.night(["aws", "azure"], public=True)
 
     return home_made_once("public-with-new-type", night)
 

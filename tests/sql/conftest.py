@@ -16,13 +16,13 @@ from tools import replies
 
 @pytest.fixture(scope="session")
 def modelled(tmp_path_factory):
-    """From rows in the providers' formats, by unit, to a connection with the marts."""
+    """From each unit's page, or its rows in the provider's format, to a connection."""
 
     def model(rows, targets=("prices", "offerings")):
         folder = tmp_path_factory.mktemp("modelled")
         archive = Archive(Store(str(folder / "raw")))
         for unit, found in rows.items():
-            body = replies.page(unit.cloud, unit.source, found)
+            body = found if isinstance(found, bytes) else replies.page(*unit[:2], found)
             page = archive.add_page(unit, "run", "1.xml" if body[:1] == b"<" else "1.json", body)
             names = [r.get("name") or r["regionName"] for r in found if unit.source == "regions"]
             archive.add_attempt(

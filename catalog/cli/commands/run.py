@@ -36,7 +36,7 @@ Sample = Annotated[
 ]
 Public = Annotated[
     bool,
-    typer.Option("--public", help="Use no credentials: read AWS and Azure from public sources."),
+    typer.Option("--public", help="Use no credentials: read every cloud from public sources."),
 ]
 
 

@@ -42,7 +42,11 @@ select
     coalesce(known.kind, if(has_gpu, 'gpu', null)) as accelerator_kind,
     known.manufacturer as accelerator_manufacturer,
     known.model as accelerator_model,
-    if(accelerator is null, 0, coalesce(gpu_share, types.accelerators)) as accelerators,
+    if(
+        accelerator is null and has_unknown_accelerator is not true,
+        0,
+        coalesce(gpu_share, types.accelerators)
+    ) as accelerators,
     known.memory_gib as accelerator_memory_gib,
     ssd_partitions as local_disks,
     case ssd_interface when 'NVME' then 'nvme' when 'SCSI' then 'ssd' end as local_disk_kind,

@@ -17,11 +17,10 @@ described as (
         priced.local_disk_gib,
         priced.billed_cores,
         known.is_gpu,
-        -- A series with accelerators that the reference table lacks keeps its own name for them.
-        coalesce(
-            known.accelerator,
-            if(regexp_full_match(listed.family, '(a|g|ct|tpu)([2-9]|1\d).*'), listed.family, null)
-        ) as accelerator,
+        known.accelerator,
+        -- A new series with accelerators is known only by its letters.
+        known.accelerator is null and regexp_matches(listed.family, '^(a|g|ct|tpu)[2-9]')
+            as has_unknown_accelerator,
         -- Names such as a3-highgpu-4g and ct6e-standard-8t count them.
         coalesce(
             priced.gpus,
@@ -37,7 +36,7 @@ select
     described.* exclude (is_gpu),
     -- Google ends the name of an Arm series with an a, and those on NVIDIA's Grace with an x.
     if(regexp_full_match(family, '[a-z]\d+a|a\d+x'), 'arm64', 'amd64') as architecture,
-    coalesce(is_gpu, regexp_matches(accelerator, '^[ag]'), false) as has_gpu,
+    coalesce(is_gpu, has_unknown_accelerator and regexp_matches(family, '^[ag]')) as has_gpu,
     (local_disk_gib / gcp_ssd_partition_gib(instance_type))::integer as ssd_partitions,
     copied.source as shape_source,
     concat_ws(
@@ -45,7 +44,7 @@ select
         'Read second hand, from ' || copied.credit || ',',
         'which lacks zones, disk limits and retirement dates.',
         if(local_disk_gib is null, 'It does not give this type''s local disks.', null),
-        if(accelerator = family and is_gpu is null, 'It does not name its accelerators.', null)
+        if(has_unknown_accelerator, 'It does not name its accelerators.', null)
     ) as unknown_reason
 from described
 inner join ref_sources as copied on copied.cloud = 'gcp' and copied.source = 'public_types';

@@ -52,10 +52,10 @@ class PricingFile(msgspec.Struct):
 
 def fetch(caller: Caller) -> Iterator[Reply]:
     """The archive gets the parts above as JSON, so that no build has to parse 4 MB of YAML."""
-    return public_files.download(caller, "pricing.yml", _read)
+    return public_files.download(caller, "pricing.yml", read)
 
 
-def _read(body: bytes) -> Reply:
+def read(body: bytes) -> Reply:
     found = msgspec.convert(yaml.load(body, LOADER), PricingFile, strict=False)
     costs = (cost for machine in found.compute.instance.values() for cost in machine.cost.values())
     return Reply(

@@ -23,12 +23,12 @@ class OfferedType(msgspec.Struct, rename="upper"):
 
 def fetch(caller: Caller) -> Iterator[Reply]:
     """The archive gets the rows as JSON."""
-
-    def read(body: bytes) -> Reply:
-        rows = offered_types(body)
-        return Reply(msgspec.json.encode({"rows": rows}), len(rows))
-
     return public_files.download(caller, FILE, read)
+
+
+def read(body: bytes) -> Reply:
+    rows = offered_types(body)
+    return Reply(msgspec.json.encode({"rows": rows}), len(rows))
 
 
 def offered_types(body: bytes) -> list[OfferedType]:
