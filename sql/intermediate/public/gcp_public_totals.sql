@@ -44,7 +44,8 @@ errors as materialized (
         unnest(string_split(known.plans, ' ')) as plan,
         known.reason
     from gcp_public_shapes as shapes
-    inner join ref_gcp_public_errors as known on regexp_full_match(shapes.instance_type, known.types)
+    inner join ref_gcp_public_errors as known
+        on regexp_full_match(shapes.instance_type, known.types)
 )
 
 select

@@ -29,4 +29,5 @@ select cloud, instance_type, region, withheld_reason from previous_prices
 where
     withheld_reason is not null
     and (cloud, 'public_prices') in (select cloud, source from inherited_units)
-    and (cloud, 'public_prices', region) not in (select cloud, source, region from replaced_sources);
+    and (cloud, 'public_prices', region)
+    not in (select cloud, source, region from replaced_sources);
