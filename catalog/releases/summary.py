@@ -1,7 +1,6 @@
 """Summarises a release for the end of a run, `catalog status` and Prefect's artifact."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -12,7 +11,8 @@ from catalog.common import locations
 from catalog.common.database import records
 from catalog.common.errors import CatalogError
 from catalog.common.storage import write_whole
-from catalog.common.wording import counted, first_few
+from catalog.common.wording import first_few
+from catalog.releases import doubt_lines
 from catalog.releases.reader import Release
 
 FILE = "summary.md"
@@ -39,19 +39,6 @@ PROBLEMS = """
     select concat_ws('/', cloud, source, region) as unit, cloud, error, scraped_at as carried_from,
         error_code
     from sources where is_stale order by cloud, error, scraped_at is null, unit"""
-DOUBTS = """
-    select
-        cloud, table_name, reason, explanation, is_confirmed_by_repetition, can_be_accepted,
-        count(*) as doubts,
-        count(*) filter (is_standing_in) as standing_in, min(nights) as nights, min(since) as since,
-        min(concat(key, ': ', coalesce(scraped_value, 'gone'))) as example,
-        concat_ws('/', cloud, case
-            when min(instance_type) = max(instance_type) then min(instance_type)
-            when min(source) = max(source) then min(source)
-        end, case
-            when min(source) = max(source) and min(region) = max(region) then min(region)
-        end) as scope
-    from doubts group by 1, 2, 3, 4, 5, 6 order by all"""
 CHANGES = "select kind, cause, count(*) as changes from changes group by all order by all"
 
 
@@ -104,7 +91,7 @@ class Summary:
             f"{self.to_allow[source]}."
             for source, error in never_answered.items()
         ]
-        lines += map(_doubt_line, self.doubts)
+        lines += doubt_lines.sentences(self.doubts)
         lines += [f"Confirmed on three nights: {finding}." for finding in self.confirmed]
         lines += [f"Accepted: {each['finding']} ({each['reason']})." for each in self.accepted]
         if self.given_up:
@@ -122,25 +109,6 @@ class Summary:
         return "\n\n".join(parts) + "\n"
 
 
-def _doubt_line(group: Row) -> str:
-    count, standing_in = group["doubts"], group["standing_in"]
-    line = (
-        f"In doubt: {counted(count, 'value')} in {group['cloud']}'s {group['table_name']}, since "
-        f"{group['since']:%Y-%m-%d}: {group['explanation']} (such as {group['example']})."
-    )
-    if standing_in:
-        line += (
-            f" The last good value stands in for {'each' if standing_in == count else standing_in}."
-        )
-    if group["is_confirmed_by_repetition"]:
-        line += f" Seen on {group['nights']} of the 3 nights that would confirm it."
-    if group["can_be_accepted"]:
-        line += (
-            f" If that is real: catalog build --accept {shlex.quote(group['scope'])} --reason TEXT"
-        )
-    return line
-
-
 def _escape(value: object) -> str:
     text = " ".join(str("" if value is None else value).split())
     return re.sub(r"([\\`*_\[\]<>|&!~])", r"\\\1", text)
@@ -153,10 +121,10 @@ def _table(rows: list[Row]) -> str:
 
 def summarise(release: Release, *, is_new: bool = False) -> Summary:
     with release.connect(sealed=True) as connection:
-        clouds, unpriced, problems, changes, doubts = (
-            records(connection.execute(query))
-            for query in (CLOUDS, UNPRICED, PROBLEMS, CHANGES, DOUBTS)
+        clouds, unpriced, problems, changes = (
+            records(connection.execute(query)) for query in (CLOUDS, UNPRICED, PROBLEMS, CHANGES)
         )
+        doubts = doubt_lines.lines(connection)
     return Summary(
         version=release.version,
         created=release.manifest["created"],

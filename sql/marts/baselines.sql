@@ -1,7 +1,7 @@
 create or replace table baselines as
 with believed as (
     select * from all_verdicts
-    where verdict in ('confirmed', 'accepted')
+    where verdict in ('reverted', 'confirmed', 'accepted')
 ),
 
 -- A loss that is believed changes the size of its region, or of its whole cloud.
@@ -48,15 +48,18 @@ renewed_sizes as (
     select
         *,
         size >= baseline
-        or (not is_in_gap and (has_shrunk or (is_old and size not between 1 and 0.9 * baseline)))
-            as is_reset
+        or (
+            not is_in_gap
+            and (has_shrunk or (is_old and size not between 1 and limits.kept_share * baseline))
+        ) as is_reset
     from judged_sizes
+    cross join doubt_limits as limits
 ),
 
-prices_kept as (
+kept as (
     select * from previous_baselines
     anti join believed using (key)
-    where kind = 'price' and set_at > (select raw_build.forget_before from raw_build)
+    where kind in ('price', 'shape') and set_at > (select raw_build.forget_before from raw_build)
 )
 
 select
@@ -70,7 +73,7 @@ where value > 0
 
 union all by name
 
-select * from prices_kept
+select * from kept
 
 union all by name
 
@@ -82,8 +85,19 @@ select
 from rate_moves
 cross join raw_build
 anti join all_verdicts using (key)
-anti join prices_kept using (key)
+anti join kept using (key)
 where plan is distinct from 'spot' and price != last_good
+
+union all by name
+
+select
+    'shape' as kind,
+    key,
+    try_cast(last_good as double) as value,
+    raw_build.now as set_at
+from believed
+cross join raw_build
+where reason = 'changed_shape' and verdict != 'reverted' and value is not null
 
 union all by name
 
@@ -96,4 +110,7 @@ from all_verdicts
 cross join raw_build
 left join previous_baselines as earlier
     on all_verdicts.key = earlier.key and earlier.kind = 'accepted'
-where verdict in ('accepted', 'accepted_before') and reason in ('implausible', 'suspect_scrape');
+where
+    verdict in ('accepted', 'accepted_before')
+    and reason in ('implausible', 'suspect_scrape')
+    and scraped_value is not null;

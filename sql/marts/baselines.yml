@@ -8,9 +8,10 @@ columns:
     description: >-
       `size` is the most types that a cloud had, or the most offerings that a region had, in about 30
       days. `price` is a list price as it was before its first move in the last 30 days. `accepted` is
-      an implausible value that a user accepted.
+      an implausible value that a user accepted. `shape` is a type's figure as it was before a change
+      that was believed in the last 30 days.
     required: true
-    values: [size, price, accepted]
+    values: [size, price, accepted, shape]
   key:
     type: varchar
     description: >-

@@ -1,11 +1,23 @@
 -- Tonight's doubts, and those of the units that carry on unscraped.
 create or replace table doubts as
-with tonight as (
+with published_rates as (
+    select rate_key from rates_4_with_age
+    semi join rate_verdicts using (rate_key)
+    where not is_expired
+),
+
+tonight as (
     select
-        * exclude (verdict, last_good, rate_key),
-        if(field = 'count', scraped_value, last_good) as published_value,
-        last_good is not null as is_standing_in
+        * exclude (verdict, last_good, stand_in, held_until, rate_key),
+        last_good as last_good_value,
+        if(rate_key is null, last_good is not null, published_rates.rate_key is not null)
+            as is_standing_in,
+        case
+            when field = 'count' then scraped_value
+            when is_standing_in then coalesce(stand_in, last_good)
+        end as published_value
     from all_verdicts
+    left join published_rates using (rate_key)
     where verdict = 'held'
 ),
 
@@ -23,6 +35,8 @@ inherited as (
     from previous_doubts as earlier
     where
         key not in (select tonight.key from tonight)
+        -- Earlier releases doubted an account's own rates too, which are private.
+        and field is distinct from 'offer_usd_per_hour'
         -- Another source may have taken the price over, and settled the doubt.
         and (rate_key(earlier), source) not in (select taken_over.* from taken_over)
         and (
@@ -44,7 +58,7 @@ listed as (
 
 select
     listed.*,
-    rules.* exclude (reason),
+    rules.* exclude (reason, precedence),
     (listed.is_standing_in or listed.field is not distinct from 'count')
     and listed.since >= raw_build.stale_before
     and list_contains(raw_build.scraped_clouds, listed.cloud) as needs_attention

@@ -64,7 +64,7 @@ columns:
     required: true
   is_standing_in:
     type: boolean
-    description: The last good value is published in its place.
+    description: The last good value, or for a changed shape the smaller figure, is published.
     required: true
   needs_attention:
     type: boolean
@@ -85,3 +85,7 @@ columns:
   last_seen_at:
     type: timestamp
     description: When a scrape last found this value.
+  last_good_value:
+    type: varchar
+    description: The last value that was believed, as text. Null if there is none from the last 30 days.
+    if_absent: if(is_standing_in, published_value, null)

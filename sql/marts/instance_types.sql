@@ -1,12 +1,12 @@
--- The listed types with each doubted field put back to its last good value, or to null, and the
+-- The listed types with each doubted field replaced by its stand-in, or by null, and the
 -- types whose loss is in doubt. A type that then lacks a required field is left out.
 create or replace table instance_types as
 with held as (
     select
         cloud as held_cloud,
         instance_type as held_type,
-        map(list(field), list(last_good)) as held_values,
-        bool_or(last_good is null and mart_columns.is_required) as is_incomplete
+        map(list(field), list(stand_in)) as held_values,
+        bool_or(stand_in is null and mart_columns.is_required) as is_incomplete
     from shape_verdicts
     inner join mart_columns on shape_verdicts.field = mart_columns.name
     where verdict = 'held' and mart_columns.mart = 'instance_types'
@@ -33,7 +33,9 @@ still_here as (
     where verdict = 'held'
 )
 
-select * from mended
+select mended.* replace (if(notes.cloud is null, mended.shape_doubt, notes.note) as shape_doubt)
+from mended
+left join shape_notes as notes using (cloud, instance_type)
 union all by name
 select * from previous_instance_types
 semi join still_here using (cloud, instance_type)

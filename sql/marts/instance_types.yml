@@ -281,3 +281,9 @@ columns:
     json: false
     min: 0
     max: 2040
+  shape_doubt:
+    type: varchar
+    description: >-
+      What the provider has changed in this size's shape and not yet confirmed, and which figure is
+      published meanwhile: the smaller. Null for most.
+    json: false

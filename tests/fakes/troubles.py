@@ -30,6 +30,11 @@ def lost_price(clouds):
     edits.drop(clouds, "azure/prices/eastus", "Standard_D2s_v5")
 
 
+def no_prices(clouds):
+    edits.drop(clouds, "azure/prices/eastus", "Standard_E")
+    edits.drop(clouds, "azure/prices/eastus", "Standard_D2s_v5")
+
+
 def few_addresses(clouds):
     for row in edits.rows(clouds, "aws/instance_types"):
         row["networkInfo"]["ipv4AddressesPerInterface"] = 2
@@ -41,15 +46,27 @@ def one_interface_fewer(clouds):
     )
 
 
+def more_addresses(clouds):
+    edits.aws_type(clouds, "m5.large")["networkInfo"]["ipv4AddressesPerInterface"] = 15
+
+
 def absurd_vcpus(clouds):
     edits.aws_type(clouds, "m5.xlarge")["vCpuInfo"]["defaultVCpus"] = 400
 
 
+def gcp_memory(clouds, name, gib):
+    for row in edits.rows(clouds, "gcp/machine_types"):
+        if row["name"] == name:
+            row["memoryMb"] = gib * 1024
+
+
 def a_little_more_memory(clouds):
     """GCP's price is summed from the shape, so it would rise by a plausible 9%."""
-    for row in edits.rows(clouds, "gcp/machine_types"):
-        if row["name"] == "n2-standard-4":
-            row["memoryMb"] = 20 * 1024
+    gcp_memory(clouds, "n2-standard-4", 20)
+
+
+def twice_the_memory(clouds):
+    gcp_memory(clouds, "n2-standard-8", 64)
 
 
 def type_listed_twice(clouds):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import zip_longest
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +14,7 @@ from tests.support import invoke
 
 CATALOGUE = [
     nights.PRICES,
-    "from instance_types order by all",
+    "select * exclude (shape_doubt) from instance_types order by all",
     "from offerings order by all",
     "from price_history order by all",
     "select cloud, instance_type, profile, max_pods from nodes order by all",
@@ -28,22 +29,30 @@ def reasons():
     return {reason for (reason,) in nights.query("select distinct reason from doubts")}
 
 
-NEVER_CONFIRMED = [
-    (troubles.placeholder, "azure", {"implausible"}),
-    (troubles.a_cent_for_each_vcpu, "azure", {"implausible"}),
-    (troubles.overflow, "azure", {"out_of_range"}),
-    (troubles.another_currency, "azure", {"implausible", "suspect_scrape"}),
-    (troubles.two_prices, "azure", {"listed_twice"}),
-    (troubles.lost_price, "azure", {"lost_price"}),
-    (troubles.few_addresses, "aws", {"implausible"}),
-    (troubles.one_interface_fewer, "aws", {"changed_shape"}),
-    (troubles.absurd_vcpus, "aws", {"implausible"}),
-    (troubles.a_little_more_memory, "gcp", {"changed_shape", "shape_in_doubt"}),
-    (troubles.type_listed_twice, "aws", {"listed_twice"}),
-    (troubles.no_hypervisors, "aws", {"lost_value"}),
-    (troubles.offered_without_a_shape, "aws", {"lost_value"}),
-    (troubles.most_of_a_cloud, "gcp", {"lost_most_of_cloud", "offering_in_doubt"}),
-]
+# Each with the reasons that it raises. A night takes one fault of each cloud.
+FAULTS = {
+    "azure": [
+        (troubles.placeholder, {"implausible"}),
+        (troubles.a_cent_for_each_vcpu, {"implausible"}),
+        (troubles.overflow, {"out_of_range"}),
+        (troubles.another_currency, {"implausible", "suspect_scrape"}),
+        (troubles.two_prices, {"listed_twice"}),
+        (troubles.lost_price, {"lost_price"}),
+        (troubles.no_prices, {"lost_most_prices"}),
+    ],
+    "aws": [
+        (troubles.few_addresses, {"implausible"}),
+        (troubles.more_addresses, {"changed_shape"}),
+        (troubles.absurd_vcpus, {"implausible"}),
+        (troubles.type_listed_twice, {"listed_twice"}),
+        (troubles.no_hypervisors, {"lost_value"}),
+        (troubles.offered_without_a_shape, {"lost_value"}),
+    ],
+    "gcp": [
+        (troubles.a_little_more_memory, {"changed_shape", "shape_in_doubt"}),
+        (troubles.most_of_a_cloud, {"lost_most_of_cloud", "offering_in_doubt"}),
+    ],
+}
 PLAUSIBLE = [
     (troubles.price_cut, "gcp", {"large_move"}),
     (troubles.spot_collapses, "azure", {"large_move"}),
@@ -55,25 +64,31 @@ PLAUSIBLE = [
 
 def test_every_reason_has_a_fault_here():
     listed = (SQL / "reference" / "doubt_reasons.csv").read_text().splitlines()[1:]
-    tried = {reason for *_, found in NEVER_CONFIRMED + PLAUSIBLE for reason in found}
+    faults = [fault for each in FAULTS.values() for fault in each]
+    tried = {reason for *_, found in faults + PLAUSIBLE for reason in found}
     assert {line.partition(",")[0] for line in listed} == tried | {"smaller_than_before"}
 
 
-@pytest.mark.parametrize(("fault", "cloud", "expected"), NEVER_CONFIRMED)
 @pytest.mark.slow
-def test_a_fault_keeps_the_last_good_values_and_leaves_no_trace(
-    first, clouds, later, fault, cloud, expected
-):
+def test_a_fault_keeps_the_last_good_values_and_leaves_no_trace(first, clouds, later):
+    """Each night also shows that the night before's faults, now mended, have left nothing."""
     before = catalogue()
-    fault(clouds)
-    summary = nights.night([cloud])
-    assert (reasons(), summary.is_incomplete, summary.problems) == (expected, True, [])
-    assert catalogue() == before
-    assert nights.stale_regions()
-    assert nights.query("from changes") == []
+    for together in zip_longest(*FAULTS.values()):
+        faults = {cloud: each for cloud, each in zip(FAULTS, together, strict=True) if each}
+        clouds.rows.update(world.plain())
+        for fault, _ in faults.values():
+            fault(clouds)
+        summary = nights.night()
+        found = nights.query("select cloud, list(distinct reason) from doubts group by cloud")
+        assert {cloud: set(each) for cloud, each in found} == {c: f[1] for c, f in faults.items()}
+        assert (summary.is_incomplete, summary.problems) == (True, []), faults
+        assert catalogue() == before, faults
+        stale = nights.query("select distinct cloud from prices where is_stale")
+        assert {cloud for (cloud,) in stale} == set(faults)
+        assert nights.query("from changes") == [], faults
     clouds.rows.update(world.plain())
     later(1)
-    assert nights.night([cloud]).remarks() == []
+    assert nights.night().remarks() == []
     assert (catalogue(), nights.stale_regions()) == (before, set())
 
 
@@ -83,8 +98,7 @@ def test_repetition_confirms_no_fault_and_the_alarm_ends_after_seven_days(first,
     for fault in (
         troubles.placeholder,
         troubles.overflow,
-        troubles.lost_price,
-        troubles.one_interface_fewer,
+        troubles.few_addresses,
         troubles.most_of_a_cloud,
     ):
         fault(clouds)
@@ -103,7 +117,6 @@ def test_repetition_confirms_no_fault_and_the_alarm_ends_after_seven_days(first,
         "select instance_type, unpriced_reason from prices "
         "where region = 'eastus' and on_demand_usd_per_hour is null order by 1"
     ) == [
-        ("Standard_D2s_v5", "in doubt: the price has gone though the type is still offered"),
         ("Standard_D32s_v5", "in doubt: the value is implausible for its type"),
         ("Standard_D4s_v5", "in doubt: the value is outside its column's range"),
     ]
@@ -202,28 +215,136 @@ def test_a_cloud_that_returns_after_a_gap_is_compared_with_its_last_good_state(
     assert nights.night(["gcp"]).remarks() == []
 
 
+def node(name, column):
+    profile = "eks-al2023" if name.startswith("m5") else "gke"
+    query = f"select {column} from nodes where instance_type = ? and profile like ? || '%'"
+    return nights.query(query, name, profile)[0][0]
+
+
 @pytest.mark.slow
-def test_the_summarys_command_accepts_a_value_for_good_and_no_other(first, clouds, home):
-    edits.scale_azure(clouds, "westeurope", 10, "Standard_D2s_v5")
-    troubles.one_interface_fewer(clouds)
-    remarks = nights.night().remarks()
+def test_a_changed_shape_keeps_its_price_and_the_smaller_figure_until_its_third_night(
+    clouds, later, home
+):
+    troubles.twice_the_memory(clouds)
+    nights.night(["aws", "gcp"])
+    first_price = nights.price("n2-standard-8", "us-east1")
+    clouds.rows.update(world.plain())
+    troubles.more_addresses(clouds)
+    notes = (
+        "select instance_type, shape_doubt from instance_types where shape_doubt > '' order by 1"
+    )
+    # A night that scrapes only another cloud counts for nothing, and keeps the doubt.
+    for day, scraped in (1, ["aws", "gcp"]), (2, ["aws", "gcp"]), (3, ["azure"]):
+        later(day)
+        shutil.rmtree(home / "raw")
+        nights.night(scraped)
+        assert (node("n2-standard-8", "memory_mib"), node("m5.large", "max_pods")) == (32768, 29)
+        assert nights.price("n2-standard-8", "us-east1") == first_price
+        assert nights.query(notes) == [
+            ("m5.large", "Its ipv4_per_eni is in doubt: 10 before, 15 now. 10 is used."),
+            (
+                "n2-standard-8",
+                "Its memory_mib is in doubt: 65536 before, 32768 now. 32768 is used.",
+            ),
+        ]
+    later(4)
+    assert nights.night(["aws", "gcp"]).doubts == nights.query(notes) == []
+    assert (node("n2-standard-8", "memory_mib"), node("m5.large", "max_pods")) == (32768, 44)
+    assert nights.price("n2-standard-8", "us-east1") == 0.388472
+
+
+@pytest.mark.slow
+def test_a_return_to_the_value_before_a_confirmed_change_is_published_at_once(first, clouds, later):
+    def changed():
+        for change in (troubles.price_cut, troubles.spot_collapses, troubles.one_interface_fewer):
+            change(clouds)
+
+    def figures():
+        spot = nights.price("Standard_D2s_v5", "eastus", "spot_usd_per_hour")
+        return nights.price("n2-standard-8", "us-east1"), spot, node("m5.large", "max_pods")
+
+    changed()
+    for day in (1, 2, 3):
+        later(day)
+        nights.night()
+    assert figures() == pytest.approx((0.388472 * 0.6, 0.0072, 20), rel=1e-5)
+    clouds.rows.update(world.plain())
+    edits.scale_azure(clouds, "eastus", 1.1, spot=True)
+    later(4)
+    assert nights.night().doubts == []
+    assert figures() == (0.388472, 0.0264, 29)
     assert nights.build().is_new is False
-    (remark,) = (line for line in remarks if "1.15" in line)
-    assert invoke(*remark.partition("If that is real: catalog ")[2].split())[0] == 3
+    changed()  # What the provider took back has to be confirmed again.
+    later(5)
+    assert nights.night().is_incomplete
+    assert figures()[:2] == (0.388472, 0.0264)
+
+
+@pytest.mark.slow
+def test_a_price_that_has_gone_ends_on_its_third_night(first, clouds, later):
+    troubles.lost_price(clouds)
+    seen = []
+    for day in (1, 2, 3):
+        later(day)
+        seen.append(
+            (len(nights.night(["azure"]).doubts), nights.price("Standard_D2s_v5", "eastus"))
+        )
+    assert seen == [(1, 0.096), (1, 0.096), (0, None)]
+
+
+@pytest.mark.slow
+def test_without_an_account_one_lost_row_is_a_doubt(clouds, later):
+    nights.night(["azure"], public=True)
+    before = catalogue()
+    troubles.lost_price(clouds)
+    later(1)
+    assert nights.night(["azure"], public=True).is_incomplete
+    assert catalogue() == before
+    stale = "select instance_type, region from prices where is_stale"
+    assert nights.query(stale) == [("Standard_D2s_v5", "eastus")]
+
+
+def accept(summary, shown):
+    """Runs the command of the one line that shows this text."""
+    (remark,) = (line for line in summary.remarks() if shown in line)
+    return invoke(*remark.partition("If that is real: catalog ")[2].split())
+
+
+@pytest.mark.slow
+def test_a_lines_command_accepts_what_the_line_shows_and_nothing_else(first, clouds, home):
+    edits.scale_azure(clouds, "westeurope", 10, "Standard_D2s_v5")
+    troubles.placeholder(clouds)
+    cuts = {"Standard_D4s_v5": 0.7, "Standard_D8s_v5": 0.5, "Standard_E4s_v5": 0.7}
+    for name, factor in cuts.items():
+        edits.scale_azure(clouds, "eastus", factor, name)
+    summary = nights.night(["azure"])
+
+    def prices():
+        return [nights.price(name, "eastus") for name in (*cuts, "Standard_D32s_v5")]
+
+    assert accept(summary, "0.192 -> 0.1344")[0] == 3
+    assert prices() == [0.1344, 0.384, 0.252, 1.536]
+    assert accept(summary, "0.115 -> 1.15")[0] == 3
     assert nights.price("Standard_D2s_v5", "westeurope") == 1.15
     manifest = home / "releases" / "v1" / nights.releases().current() / "datapackage.json"
     (accepted,) = json.loads(manifest.read_text())["catalog"]["accepted"]
     assert (accepted["reason"], "0.115 -> 1.15" in accepted["finding"]) == ("TEXT", True)
 
-    assert invoke("build", "--accept", "AWS/instance_types/global")[0] == 0
-    assert nights.night().remarks() == []
+    # A scrape that no release has shown yet: no scope covers its values.
+    edits.scale_azure(clouds, "eastus", 0.9, "Standard_D8s_v5")
+    nights.scrape(["azure"])
+    assert invoke("build", "--accept", "AZURE")[0] == 3
+    assert prices() == [0.1344, 0.384, 0.1764, 1.536]
     assert nights.price("Standard_D2s_v5", "westeurope") == 1.15
-    assert nights.query("select max_enis from instance_types where instance_type = 'm5.large'") == [
-        (2,)
-    ]
+    status, _, message = accept(summary, "0.384 -> 0.192")
+    assert (status, "have changed" in message) == (2, True)
+
+    edits.scale_azure(clouds, "eastus", 1 / 0.45, "Standard_D8s_v5")
     edits.scale_azure(clouds, "westeurope", 10, "Standard_D2s_v5")
-    assert nights.night(["azure"]).doubts
+    nights.night(["azure"])
     assert nights.price("Standard_D2s_v5", "westeurope") != 11.5
+    status, _, message = invoke("build", "--accept", "all")
+    assert (status, "Only implausible values" in message) == (2, True)
 
 
 @pytest.mark.parametrize("scope", ["aws/prices/nowhere", "amazon"])

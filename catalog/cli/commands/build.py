@@ -19,9 +19,9 @@ def build(
         list[str] | None,
         typer.Option(
             metavar="SCOPE",
-            help="Publish scraped values that were held back as doubtful. Give all, a cloud, a "
-            "source (aws/prices) or a type (aws/m5.large). A source or type may be followed by a "
-            "region (aws/prices/eu-west-1).",
+            help="Publish scraped values that were held back as doubtful. Give the scope from a "
+            "line of `catalog status`, a type (aws/m5.large) or a source in a region "
+            "(aws/prices/eu-west-1). A whole source, a cloud or all leaves out implausible values.",
         ),
     ] = None,
     reason: Annotated[
@@ -38,20 +38,20 @@ def build(
 ) -> None:
     """Build and publish a release from past scrapes, offline.
 
-    Example: catalog build --accept aws/prices --reason "AWS cut P5 prices"
+    Example: catalog build --accept aws/p5.48xlarge --reason "AWS cut its price"
     """
-    from catalog.pipeline.archive import decisions
     from catalog.pipeline.modeling.builder import Rulings
-    from catalog.pipeline.rulings import accepted_scopes
+    from catalog.pipeline.rulings import accepted
 
     if reason and not accept:
         raise InputError("--reason needs --accept.")
     why = reason or Rulings.reason
 
     def rule(archive: "Archive", previous: "Release | None") -> Rulings:
-        scopes = accepted_scopes(accept, archive, previous) if accept else []
-        decisions.release_held(archive, scopes, why)
-        return Rulings(scopes, why, restart_history=restart_history)
+        if not accept:
+            return Rulings(restart_history=restart_history)
+        values = accepted(accept, archive, previous, why)
+        return Rulings(values, why, restart_history=restart_history)
 
     _publish(rule)
 

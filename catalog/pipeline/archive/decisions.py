@@ -11,8 +11,8 @@ def reject(archive: Archive, attempts: Iterable[str], code: Rejection, reason: s
     archive.decide(Decision("rejected", tuple(attempts), reason, now(), code=code))
 
 
-def release_held(archive: Archive, scopes: Sequence[str], reason: str) -> None:
-    """Lets whole scrapes be used that an archive records as held back."""
+def release_held(archive: Archive, scopes: Sequence[str], reason: str) -> list[Unit]:
+    """Lets whole scrapes be used that an archive records as held back. Returns their units."""
     held = [
         key
         for key, decision in rejections(archive.decisions()).items()
@@ -25,6 +25,7 @@ def release_held(archive: Archive, scopes: Sequence[str], reason: str) -> None:
     ]
     if held:
         archive.decide(Decision("accepted", tuple(sorted(held)), reason, now()))
+    return sorted({Unit(*key.split("/")[:3]) for key in held})
 
 
 def return_to(archive: Archive, used: Mapping[Unit, str], version: str) -> None:

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from catalog.pipeline.archive import decisions, selection
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import Attempt
 from catalog.pipeline.modeling import checks, clock, history_guard, inputs, notes, units
+from catalog.pipeline.modeling.accepted import Accepted
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.modeling.pages import Pages
 from catalog.pipeline.publishing import draft
@@ -39,7 +40,7 @@ MOST_LISTED = 10
 class Rulings:
     """What a user has decided for this build."""
 
-    accepted: Sequence[str] = ()
+    accepted: Accepted = field(default_factory=Accepted)
     reason: str = "no reason given"
     given_up: Sequence[str] | None = None
     """None keeps the previous release's list."""
@@ -88,14 +89,13 @@ def model(
         last_attempts[0].run_id if last_attempts else None,
         frozenset(a.unit.cloud for a in last_attempts if a.error or not a.unit.is_listing),
         before.get("given_up", []) if rulings.given_up is None else rulings.given_up,
-        rulings.accepted,
     )
     losses = [] if rulings.restart_history else history_guard.check(archive, previous, night.now)
     pages = Pages(archive, folder / "pages")
     states = _unit_states(connection, archive, pages, before.get("answered", ()), night)
     limit_mb = max(MEMORY_LIMIT_MB, MEMORY_LIMIT_MB_PER_UNIT * len(states))
     connection.execute(f"set memory_limit = '{limit_mb:.0f}MB'")
-    models.run(connection, inputs=inputs.load(connection, night, states, pages))
+    models.run(connection, inputs=inputs.load(connection, night, states, pages, rulings.accepted))
     if failures := checks.blocking(connection):
         raise Blocked(_failure_report(failures, states))
     return night.now, {

@@ -5,7 +5,8 @@ raw_<cloud>_<source>   a view with one JSON `page` a row, beside its unit's regi
 raw_units              each unit's state
 raw_build              the build's "now", and what follows from it
 raw_given_up           the clouds and regions that a user has given up
-raw_acceptances        what --accept names; `name` is a source or an instance type
+raw_acceptances        the doubted values that a user has accepted
+raw_released_units     the whole scrapes that a user has accepted
 mart_columns           what the marts' YAML files declare
 """
 
@@ -20,7 +21,8 @@ from catalog.common import database
 from catalog.common.database import literal, one_file
 from catalog.common.marts import marts
 from catalog.common.steps import Step
-from catalog.pipeline.archive.records import Attempt
+from catalog.pipeline.archive.records import Attempt, Unit
+from catalog.pipeline.modeling.accepted import Accepted
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.modeling.pages import Pages
 from catalog.pipeline.modeling.units import UnitState
@@ -36,7 +38,8 @@ TABLES = {
     "raw_build": {"now": "timestamp", "scraped_clouds": "varchar[]"}
     | {"stale_before": "timestamp", "forget_before": "timestamp"},
     "raw_given_up": {"cloud": TEXT, "region": TEXT},
-    "raw_acceptances": {"cloud": TEXT, "name": TEXT, "region": TEXT},
+    "raw_acceptances": {"key": TEXT, "scraped_value": TEXT},
+    "raw_released_units": dict.fromkeys(Unit._fields, TEXT),
     "mart_columns": {"mart": TEXT, "name": TEXT, "is_required": "boolean"}
     | {"minimum": "double", "maximum": "double", "allowed": "varchar[]"},
 }
@@ -47,11 +50,13 @@ def load(
     night: Night,
     units: Sequence[UnitState],
     pages: Pages,
+    accepted: Accepted | None = None,
 ) -> dict[str, Step[None]]:
     """Makes the tables, and returns the step that makes each view.
 
     A cloud's views are one step, so that other clouds' models run while Python converts its pages.
     """
+    accepted = accepted or Accepted()
     build = {
         "now": night.now,
         "stale_before": night.now - night.max_stale,
@@ -63,9 +68,9 @@ def load(
         "raw_build": [build],
         "raw_given_up": [_parts(scope, "cloud", "region") for scope in night.given_up],
         "raw_acceptances": [
-            _parts(scope, "cloud", "name", "region") if scope != "all" else {}
-            for scope in night.accepted
+            {"key": key, "scraped_value": value} for key, value in accepted.values.items()
         ],
+        "raw_released_units": [unit._asdict() for unit in accepted.units],
         "mart_columns": [
             {"mart": mart.name, "name": name, "is_required": column.required}
             | {"minimum": column.min, "maximum": column.max, "allowed": column.values}

@@ -2,6 +2,15 @@
 create or replace macro factor(one, other) as
 case when one = other then 1 else greatest(one / other, other / one) end;
 
+-- Whether a provider has said the same twice. A spot price never stands quite still.
+create or replace macro is_same_value(one, other, plan, limits) as
+one is not distinct from other
+or coalesce(
+    plan = 'spot'
+    and factor(try_cast(one as double), try_cast(other as double)) < limits.large_move,
+    false
+);
+
 -- Names one value of one table. A row is passed by its table's name.
 create or replace macro doubt_key(doubt) as
 concat_ws(
@@ -32,5 +41,8 @@ create or replace table suspicion_columns (
     source varchar,
     reason varchar,
     scraped_value varchar,
-    last_seen_at timestamp
+    last_good varchar,
+    last_seen_at timestamp,
+    -- If the value held within the last 30 days, when it stopped.
+    held_until timestamp
 );

@@ -76,7 +76,7 @@ shared_columns as (
     where mart in ('instance_types', 'nodes')
     intersect
     select name from mart_columns
-    where mart in ('instance_types', 'nodes')
+    where mart in ('instance_types', 'nodes') and name != 'shape_doubt'
 ),
 
 lost_offerings as (

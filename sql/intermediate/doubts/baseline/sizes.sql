@@ -48,38 +48,21 @@ every_size as (
         remembered.set_at
     from totals
     full join remembered using (key)
-),
-
-placed as (
-    select
-        every_size.*,
-        -- One region's gap makes its cloud's count of types tell nothing.
-        (
-            select count(*) > 0 from unit_feeds as units
-            where
-                units.cloud = every_size.cloud
-                and units.is_missing
-                and units.feed in ('shapes', 'offerings')
-                and coalesce(units.region in (every_size.region, 'global'), true)
-        ) as is_in_gap
-    from every_size
-    anti join raw_given_up as given_up
-        on
-            every_size.cloud = given_up.cloud
-            and (given_up.region is null or every_size.region = given_up.region)
-),
-
--- Under half of its types, or of its offerings.
-halves as (
-    select
-        cloud,
-        sum(listed) < 0.5 * sum(baseline) as is_halved
-    from placed
-    where not is_in_gap
-    group by cloud, region is null
 )
 
 select
-    *,
-    (cloud, true) in (select halves.cloud, halves.is_halved from halves) as has_lost_most_of_cloud
-from placed;
+    every_size.*,
+    -- One region's gap makes its cloud's count of types tell nothing.
+    (
+        select count(*) > 0 from unit_feeds as units
+        where
+            units.cloud = every_size.cloud
+            and units.is_missing
+            and units.feed in ('shapes', 'offerings')
+            and coalesce(units.region in (every_size.region, 'global'), true)
+    ) as is_in_gap
+from every_size
+anti join raw_given_up as given_up
+    on
+        every_size.cloud = given_up.cloud
+        and (given_up.region is null or every_size.region = given_up.region);

@@ -32,10 +32,11 @@ select
     anchors.* exclude (key),
     wrong.rate_key is not null as is_implausible,
     -- A price that a user has accepted vouches for its type's other rates, and can stand in.
-    coalesce(factor(anchors.price, accepted.value) < 1.25, false) as is_accepted,
+    coalesce(factor(anchors.price, accepted.value) < limits.large_move, false) as is_accepted,
     was_wrong.rate_key is not null and coalesce(anchors.last_good != accepted.value, true)
         as was_implausible
 from anchors
+cross join doubt_limits as limits
 left join implausible_prices('tonight') as wrong using (rate_key)
 left join implausible_prices('before') as was_wrong using (rate_key)
 left join previous_baselines as accepted

@@ -19,7 +19,12 @@ accepted_types as (
 
 select
     tonight.*,
-    before.* exclude (rate_key)
+    before.* exclude (rate_key),
+    coalesce(
+        tonight.price = before.last_good
+        and coalesce(tonight.max_usd_per_hour = before.published_max, true),
+        false
+    ) as is_steady
 from tonight
 left join last_good_prices as before using (rate_key)
 where case

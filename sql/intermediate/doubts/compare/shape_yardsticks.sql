@@ -1,7 +1,5 @@
--- The fields of the types in a table that no real machine has. Real ones have 0.25 to 37 GiB for
--- each vCPU, within a factor of 6.5 of their family, and only those with 1 GiB or less have as few
--- as two addresses on an interface.
-create or replace macro implausible_shapes(types) as table (
+-- The fields of the types in a table that no real machine has.
+create or replace macro implausible_fields(types) as table (
     with rated as (
         select
             *,
@@ -15,18 +13,24 @@ create or replace macro implausible_shapes(types) as table (
         select
             cloud,
             instance_type,
-            gib_per_vcpu not between 0.2 and 64
-            or (relatives >= 3 and not is_burstable and factor(gib_per_vcpu, usual) > 10)
-                as is_unbalanced,
-            ipv4_per_eni <= 2 and memory_mib > 2048 and not is_unbalanced as has_too_few_addresses,
+            gib_per_vcpu not between limits.least_gib_per_vcpu and limits.most_gib_per_vcpu
+            or (
+                relatives >= limits.fewest_values
+                and not is_burstable
+                and factor(gib_per_vcpu, usual) > limits.memory_from_family
+            ) as is_unbalanced,
+            ipv4_per_eni <= limits.few_ipv4_per_eni
+            and memory_mib > limits.small_memory_mib
+            and not is_unbalanced as has_too_few_addresses,
             unnest([
                 if(is_unbalanced, 'vcpus', null),
                 if(is_unbalanced, 'memory_mib', null),
-                if(max_enis > 256, 'max_enis', null),
-                if(ipv4_per_eni > 1024, 'ipv4_per_eni', null),
+                if(max_enis > limits.most_enis, 'max_enis', null),
+                if(ipv4_per_eni > limits.most_ipv4_per_eni, 'ipv4_per_eni', null),
                 if(has_too_few_addresses, 'ipv4_per_eni', null)
             ]) as field
         from rated
+        cross join doubt_limits as limits
     )
 
     select distinct

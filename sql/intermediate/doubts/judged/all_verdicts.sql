@@ -1,31 +1,11 @@
--- One row per suspected value of any table. `last_good` is what stands in for it, if it is held.
+-- One row per suspected value of any table.
 create or replace table all_verdicts as
-with unfit_offers as (  -- noqa: ST03
-    select
-        'rates' as table_name,
-        cloud, instance_type, region, os, plan, source,
-        'offer_usd_per_hour' as field,
-        'out_of_range' as reason,
-        price_text(offer_usd_per_hour) as scraped_value
-    from rates_2_deduplicated
-    semi join offerings using (cloud, instance_type, region)
-    where not is_fit_offer(rates_2_deduplicated)
-)
-
 select * from shape_verdicts
 union all by name
-select * from rate_verdicts
+select * from lost_type_verdicts
 union all by name
-select * from verdicts('unfit_offers')
+select * from lost_offering_verdicts
 union all by name
-select * from size_verdicts
+select * from verdicts('smaller_than_before')
 union all by name
-select
-    *,
-    'listed' as last_good
-from lost_type_verdicts
-union all by name
-select
-    *,
-    'listed' as last_good
-from lost_offering_verdicts;
+select * from rate_verdicts;
