@@ -13,7 +13,7 @@ import typer
 from catalog.cli.render.output import table
 from catalog.common import database, models
 from catalog.common.database import literal, records
-from catalog.nodes import refit
+from tools import refit
 
 OURS, LOW, ADVERTISED, FLAT = "Best estimate", "Low estimate", "Advertised", "Advertised less 7.5%"
 COLOURS = {ADVERTISED: "#c2410c", FLAT: "#7c3aed", OURS: "#0f766e"}

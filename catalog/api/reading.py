@@ -1,19 +1,20 @@
 """What every call of the library starts with: an open release, and a list for its notes."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from catalog.common.errors import CatalogError
-from catalog.common.notes import Note
+from catalog.common.notes import Note, collected
 from catalog.nodes import own
 from catalog.releases.reader import Release, open_release
 
-FilePath = str | PathLike[str]
+FilePath = str | os.PathLike[str]
+Names = str | Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,12 @@ class Reading:
 @contextmanager
 def noting() -> Iterator[list[Note]]:
     """A list for a call's notes. If the call fails, its error carries them."""
-    notes: list[Note] = []
-    try:
-        yield notes
-    except CatalogError as error:
-        error.notes = (*notes, *error.notes)
-        raise
+    with collected() as notes:
+        try:
+            yield notes
+        except CatalogError as error:
+            error.notes = (*notes, *error.notes)
+            raise
 
 
 def read(
@@ -45,9 +46,20 @@ def read(
     opened = open_release(release)
     notes.append(opened.note)
     connection = opened.connect(sealed=True)
-    added = own.attach(connection, as_path(machines), as_path(profiles))
-    return Reading(opened, connection, added)
+    return Reading(opened, connection, add_own(connection, machines, profiles))
 
 
-def as_path(path: FilePath | None) -> Path | None:
-    return None if path is None else Path(path)
+def add_own(
+    connection: DuckDBPyConnection, machines: FilePath | None, profiles: FilePath | None
+) -> list[str]:
+    """Adds the user's files, or those that the settings name. Returns the profiles' names."""
+    machines = machines or os.environ.get("CATALOG_MACHINES")
+    profiles = profiles or os.environ.get("CATALOG_PROFILES")
+    return own.attach(
+        connection, Path(machines) if machines else None, Path(profiles) if profiles else None
+    )
+
+
+def as_list(names: Names | None) -> list[str]:
+    """What a repeatable option gives, from one value or several."""
+    return [names] if isinstance(names, str) else list(names or ())

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 import yaml
 
 from catalog.common.errors import InputError
+from catalog.common.notes import add_note
 
 MAX_BYTES = 512 * 2**20
 MAX_YAML_BYTES = 64 * 2**20  # YAML is read some fifty times more slowly than JSON
@@ -247,10 +248,10 @@ def _check_mappings(root: yaml.Node, source: str, *, reads_octal: bool) -> None:
             if values.setdefault(key.value, value.value) != value.value:
                 raise _repeated_key(source, line, key.value, is_top=node is root)
             if reads_octal and _is_surprising_octal(key.value, value):
-                print(
+                add_note(
                     f"Warning: {source}, line {line}: a leading 0 makes {value.value} octal, so it "
                     f"counts as {int(value.value, 8)}, as it does for kubectl.",
-                    file=sys.stderr,
+                    "file",
                 )
 
 

@@ -5,6 +5,9 @@ A note or an error names a parameter as Python does, in backticks: "`max_pods=`"
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 PARAMETER = re.compile(r"`([a-z][a-z_]*)=([^`]*)`")
@@ -30,3 +33,21 @@ class Note:
 
     def __str__(self) -> str:
         return self.text
+
+
+_collecting: ContextVar[list[Note]] = ContextVar("notes")
+
+
+@contextmanager
+def collected() -> Iterator[list[Note]]:
+    """The list that `add_note` adds to, until the block ends."""
+    token = _collecting.set([])
+    try:
+        yield _collecting.get()
+    finally:
+        _collecting.reset(token)
+
+
+def add_note(text: str, code: str = "remark") -> None:
+    """Adds to the notes of the library's call that is running, as a reader of files needs to."""
+    _collecting.get([]).append(Note(text, code))

@@ -7,6 +7,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+"""A spreadsheet would run a cell of CSV that starts with one of these."""
 NOT_IN_RECORD = {"in_record": False}
 """The metadata of a field that a result has for its callers, and its JSON lacks."""
 

@@ -108,3 +108,26 @@ def disk(node: Row, profile: Row) -> Breakdown:
         _reservations(node, profile, "ephemeral_bytes"),
         node["allocatable_ephemeral_bytes"],
     )
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a reader should know of the profile behind the steps."""
+
+    description: str
+    sources: tuple[str, ...]
+    is_confirmed: bool
+    reserves_for_each_pod: bool
+    launcher_capacity: str | None
+    """The memory that Karpenter takes a node to have, in words."""
+
+
+def rules(profile: Row) -> Rules:
+    memory = profile["kube_reserved_memory_kib"]
+    return Rules(
+        profile["description"],
+        tuple(profile["source"].split(" ")),
+        profile["is_confirmed"],
+        bool(memory) and any(line["per_pod"] for line in memory["lines"]),
+        (profile["launcher_capacity_memory_kib"] or {}).get("summary"),
+    )

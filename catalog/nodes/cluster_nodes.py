@@ -1,5 +1,6 @@
 """Reads real nodes from kubectl's output, and their kubelets' settings from /configz."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +50,16 @@ def read_nodes(path: str) -> list[RealNode]:
         objects = []
         for document in documents.parse_documents(text, source, as_typed=True):
             objects += _listed(document.value, document.where)
+    return _nodes(objects, source)
+
+
+def from_objects(parsed: Sequence[Mapping[str, Any]]) -> list[RealNode]:
+    """From Nodes or lists of them, as the API's JSON gives them."""
+    source = "`nodes=`"
+    return _nodes([node for each in parsed for node in _listed(each, source)], source)
+
+
+def _nodes(objects: list[Row], source: str) -> list[RealNode]:
     if not objects:
         raise InputError(f"{source} holds no node. Give {EXPECTED}.")
     if len(objects) > MAX_NODES:
@@ -58,7 +69,7 @@ def read_nodes(path: str) -> list[RealNode]:
 
 def _listed(value: Any, where: str) -> list[Row]:
     if isinstance(value, dict) and "kubeletconfig" in value:
-        raise InputError(f"{where}: this is a /configz. Give it as --configz, beside its node.")
+        raise InputError(f"{where}: this is a /configz. Give it as `configz=`, beside its node.")
     items = value.get("items", [value]) if isinstance(value, dict) else value
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise InputError(f"{where}: expected {EXPECTED}.")
@@ -140,7 +151,7 @@ def read_configz(arguments: list[str], nodes: list[RealNode]) -> dict[str, Row]:
         name, _, path = argument.partition("=")
         if name not in names or not path:
             if path and "/" not in name:
-                raise InputError(f"--configz: there is no node {name[:100]!r}.")
+                raise InputError(f"`configz=`: there is no node {name[:100]!r}.")
             name, path = "", argument
         config = _kubelet_config(path)
         stem = path.rpartition("/")[2].rpartition(".")[0]
@@ -150,7 +161,7 @@ def read_configz(arguments: list[str], nodes: list[RealNode]) -> dict[str, Row]:
             if len(nodes) == 1 or (node.provider_id or None) == config.get("providerID", "")
         }
         if len(owners) != 1:
-            raise InputError(f"Say which node this /configz belongs to: --configz NODE={path}")
+            raise InputError(f"Say which node this /configz belongs to: `configz=NODE={path}`")
         found[owners.pop()] = config
     return found
 

@@ -1,4 +1,4 @@
-"""What a release may lack: newer tables and macros, a whole cloud, zones, or pod limits."""
+"""What a release may lack: a whole cloud, zones, or pod limits."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -29,9 +29,7 @@ def has_macro(connection: DuckDBPyConnection, name: str) -> bool:
 
 
 def knows_aws_fact(connection: DuckDBPyConnection, column: str) -> bool:
-    """Whether that column of instance_types exists, and has a value for some AWS type."""
-    if column not in connection.table("instance_types").columns:
-        return False
+    """Whether that column of instance_types has a value for some AWS type."""
     query = f"from instance_types where cloud = 'aws' and {column} is not null limit 1"
     return bool(connection.execute(query).fetchall())
 
@@ -45,10 +43,6 @@ def absent_clouds_hint(connection: DuckDBPyConnection, clouds: Iterable[str] = H
 
 def regions_with_unknown_zones(connection: DuckDBPyConnection) -> set[tuple[str, str]]:
     """The cloud and name of each region that was read from public sources, which name no zones."""
-    if not has_table(connection, "regions"):
-        return set()
-    if "has_known_zones" not in connection.table("regions").columns:
-        return set()
     query = "select cloud, region from regions where not has_known_zones"
     return set(connection.execute(query).fetchall())
 

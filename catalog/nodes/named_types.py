@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from catalog.common.database import load
 from catalog.common.errors import InputError
 from catalog.nodes import measured
-from catalog.nodes.coverage import absent_clouds_hint, has_table
+from catalog.nodes.coverage import absent_clouds_hint
 
 # A pattern such as `n2-custom-*` names no machine.
 _IS_NAMED = re.compile(r"(([a-z0-9]+-)?custom-|[a-z0-9-]+\+)[^*?\[]*", re.IGNORECASE)
@@ -56,12 +56,6 @@ def attach_possible(connection: DuckDBPyConnection, names: Iterable[str]) -> dic
         return {}
     if hint := absent_clouds_hint(connection, ["gcp"]):
         return dict.fromkeys(sorted(wanted), f"it is a GCP type.{hint}".removesuffix("."))
-    if not has_table(connection, "custom_shapes"):
-        problem = (
-            "this release is too old to have custom types and attached GPUs. "
-            "Get a newer one with `catalog run` or `catalog pull`"
-        )
-        return dict.fromkeys(sorted(wanted), problem)
     # A node's label names its machine type without the cards.
     saved = measured.read()
     load(

@@ -1,4 +1,4 @@
-"""Works out one node's reservations from what a user gives on the command line."""
+"""Works out one node's reservations from what a user gives."""
 
 import os
 import re
@@ -8,8 +8,9 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from catalog.common.errors import InputError
-from catalog.nodes import amounts, kubelet_settings, lookup
+from catalog.nodes import amounts, lookup
 from catalog.nodes.coverage import UNKNOWN_POD_LIMIT, lacks_pod_limit
+from catalog.nodes.kubelet import settings as kubelet_settings
 from catalog.nodes.lookup import Row
 
 MEMINFO = Path("/proc/meminfo")
@@ -54,7 +55,7 @@ def answer(connection: DuckDBPyConnection, question: NodeQuestion) -> Answer:
             "memory_mib": -(-given["capacity_memory_kib"] // 1024),
         }
     else:
-        raise InputError("Name an instance type, or give --capacity-cpu and --capacity-memory.")
+        raise InputError("Name an instance type, or give `capacity_cpu=` and `capacity_memory=`.")
     profile = lookup.profile_for(lookup.all_profiles(connection), machine, question.profile)
     if question.instance_type is not None:
         listed = lookup.listed_node(connection, machine, profile["profile"])
@@ -73,16 +74,16 @@ def answer(connection: DuckDBPyConnection, question: NodeQuestion) -> Answer:
 def _given(question: NodeQuestion) -> Row:
     given: Row = {}
     if question.capacity_cpu is not None:
-        given["capacity_cpu_millicores"] = amounts.cpu(question.capacity_cpu, "--capacity-cpu")
+        given["capacity_cpu_millicores"] = amounts.cpu(question.capacity_cpu, "`capacity_cpu=`")
         if given["capacity_cpu_millicores"] < 1000:
-            raise InputError("--capacity-cpu: a node has at least 1 CPU.")
+            raise InputError("`capacity_cpu=`: a node has at least 1 CPU.")
     if question.capacity_memory is not None:
-        kib = amounts.memory_kib(question.capacity_memory, "--capacity-memory")
+        kib = amounts.memory_kib(question.capacity_memory, "`capacity_memory=`")
         given |= {"capacity_memory_kib": kib, "capacity_source": "given"}
     if question.hugepages is not None:
         given["hugepages_kib"] = hugepages_kib(question.hugepages)
     if question.disk is not None:
-        given["disk_gib"] = amounts.disk_gib(question.disk, "--disk")
+        given["disk_gib"] = amounts.disk_gib(question.disk, "`disk=`")
     return given
 
 
@@ -90,17 +91,17 @@ def hugepages_kib(text: str) -> int:
     """`1Gi`, or `512x2Mi`."""
     counted = re.fullmatch(r"\s*(\d{1,9})\s*[x×*]\s*(.+)", text)
     total = int(counted[1] if counted else 1) * amounts.size(
-        counted[2] if counted else text, "--hugepages"
+        counted[2] if counted else text, "`hugepages=`"
     )
     if total > amounts.MAX_BYTES:
-        raise InputError(f"--hugepages: {text} is over 1Pi, which is the limit.")
+        raise InputError(f"`hugepages=`: {text} is over 1Pi, which is the limit.")
     return amounts.up_to_kib(total)
 
 
 def this_machine() -> Row:
     """Fields of a NodeQuestion, read where the kubelet reads them."""
     if not MEMINFO.exists():
-        raise InputError("--local needs Linux. Give --capacity-cpu and --capacity-memory.")
+        raise InputError("`local=` needs Linux. Give `capacity_cpu=` and `capacity_memory=`.")
     kib = dict(re.findall(r"(\w+):\s+(\d+) kB", MEMINFO.read_text(encoding="ascii")))
     return {
         "capacity_cpu": str(os.sysconf("SC_NPROCESSORS_ONLN")),

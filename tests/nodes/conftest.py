@@ -2,6 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from catalog.cli.main import app
+from catalog.common.notes import collected
 from catalog.nodes import installed_profiles
 
 
@@ -27,3 +28,9 @@ def run(sample_home, monkeypatch):
         return done.stdout
 
     return invoke
+
+
+@pytest.fixture
+def notes():
+    with collected() as found:
+        yield found

@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from catalog.common.documents import parse_documents
 from catalog.common.errors import InputError
-from catalog.nodes import cluster_nodes, lookup, numerals, own_files
+from catalog.nodes import cluster_nodes, lookup
+from catalog.nodes.own import files as own_files
+from catalog.nodes.own import numerals
 from tests.nodes.test_verify import DESCRIBED
 
 
@@ -92,18 +94,18 @@ def test_a_note_may_span_lines(machines):
     assert machines(text, "instance_type") == ["a", "b"]
 
 
-def test_a_hash_starts_a_comment_or_a_number(machines, capsys):
+def test_a_hash_starts_a_comment_or_a_number(machines, notes):
     text = "tag,name,vcpus,memory\n# rack 1\n#7,a,4,8Gi\n#B2,b,4,8Gi\n"
     assert machines(text, "instance_type") == ["a", "b"]
     assert machines("name,vcpus,memory\n#7,4,8Gi\n#sold,4,8Gi\n", "instance_type") == ["#7"]
-    assert "line 3 is left out" in capsys.readouterr().err
+    assert "line 3 is left out" in notes[-1].text
 
 
 @pytest.mark.parametrize("last", [",Total,8", ",grand total:,8", "SUM,,8", "Subtotal,2,8"])
-def test_a_total_is_left_out_with_a_note(machines, capsys, last):
+def test_a_total_is_left_out_with_a_note(machines, notes, last):
     text = f"tag,name,vcpus,memory\n1,a,4,8Gi\n2,total-1,4,8Gi\n{last},16Gi\n"
     assert machines(text, "instance_type") == ["a", "total-1"]
-    assert "line 4 is left out" in capsys.readouterr().err
+    assert "line 4 is left out" in notes[0].text
 
 
 @pytest.mark.parametrize("nothing", ["n/a", "#N/A", "-", "TBD", "NA", "None"])
@@ -118,10 +120,10 @@ def test_none_does_not_leave_a_profile_its_bases_setting(db, tmp_path):
         own_files.read_profiles(tmp_path / "p.csv", lookup.all_profiles(db))
 
 
-def test_an_entry_that_lost_its_indent_gets_a_warning(machines, capsys):
+def test_an_entry_that_lost_its_indent_gets_a_warning(machines, notes):
     text = "machines:\n  a: {vcpus: 4, memory: 8Gi}\nb: {vcpus: 4, memory: 8Gi}\n"
     assert machines(text, "instance_type", name="m.yaml") == ["a"]
-    assert "'b' is ignored" in capsys.readouterr().err
+    assert "'b' is ignored" in notes[-1].text
 
 
 def test_a_workbook_is_told_to_be_exported(machines):
@@ -138,10 +140,10 @@ def test_yaml_is_read_as_typed(machines, db, tmp_path):
     assert (profile["profile"], profile["max_pods"]) == ("off", 50)
 
 
-def test_a_manifest_is_read_as_kubectl_does_and_octal_gets_a_warning(capsys):
+def test_a_manifest_is_read_as_kubectl_does_and_octal_gets_a_warning(notes):
     (document,) = parse_documents("replicas: 010\ndefaultMode: 0644\nat: 1:30", "in")
     assert document.value == {"replicas": 8, "defaultMode": 420, "at": "1:30"}
-    (warning,) = capsys.readouterr().err.splitlines()
+    (warning,) = map(str, notes)
     assert "line 1" in warning and "counts as 8" in warning
 
 

@@ -10,7 +10,9 @@ import yaml
 
 from catalog.cli.commands.kubelet_config import ConfigFormat
 from catalog.common.errors import InputError
-from catalog.nodes import kubelet, question, targets
+from catalog.nodes import question
+from catalog.nodes.kubelet import config as kubelet
+from catalog.nodes.kubelet import targets
 from tests.support import tool
 
 MACHINE = ("--capacity-cpu", "8", "--capacity-memory", "32768Mi")

@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from catalog.common.errors import InputError
-from catalog.nodes import lookup, own_files
+from catalog.nodes import lookup
+from catalog.nodes.own import files as own_files
 
 CLEAN = "name,vcpus,memory,usd_per_hour\nr650,32,256Gi,0.85\n"
 PROFILES = """
@@ -74,10 +75,10 @@ def test_a_wrong_file_names_its_cause(write, text, message):
         own_files.read_machines(write(text), {"m5.large"})
 
 
-def test_other_columns_are_passed_over_with_a_word(write, capsys):
+def test_other_columns_are_passed_over_with_a_word(write, notes):
     (row,) = own_files.read_machines(write("name,rack,vcpus,memory,price\na,7,4,1Gi,3\n"), set())
     assert (row["vcpus"], row["on_demand_usd_per_hour"]) == (4, None)
-    assert "'price' is ignored" in capsys.readouterr().err
+    assert "'price' is ignored" in notes[-1].text
 
 
 def test_own_machines_work_wherever_a_type_does(run, write, monkeypatch):

@@ -52,15 +52,6 @@ def test_a_wrong_value_names_its_cause(plans, typed, message):
         checked(plans, typed)
 
 
-def test_an_earlier_release_has_only_on_demand_and_spot():
-    assert [checked(duckdb.connect(), each) for each in ("on demand", "spot")] == [
-        "on-demand",
-        "spot",
-    ]
-    with pytest.raises(InputError, match="This release has only on-demand and spot"):
-        checked(duckdb.connect(), "1yr")
-
-
 def cells(text, start):
     return re.search(rf"(?m)^{start} .*", text)[0].split()[1:]
 
@@ -103,5 +94,5 @@ def test_with_pricing_json_and_csv_carry_the_price(run):
 
 
 def test_pricing_needs_a_type(run):
-    with pytest.raises(InputError, match="--pricing needs an instance type"):
+    with pytest.raises(InputError, match="`pricing=` needs an instance type"):
         run("show", "--capacity-cpu", "4", "--capacity-memory", "16Gi", "--pricing", "spot")

@@ -5,7 +5,8 @@ profiles.csv names those sources. test_vendor_examples.py has the results that v
 
 import pytest
 
-from catalog.nodes import installed_profiles, kubelet_settings, lookup
+from catalog.nodes import installed_profiles, lookup
+from catalog.nodes.kubelet import settings as kubelet_settings
 from tests.nodes.helpers import MI, ec2, machine, nodes
 
 GI = 2**30

@@ -89,7 +89,7 @@ def test_warnings_are_in_the_text(run):
         (["m5.large", "--eviction-hard", "memory.available=120%"], "0% to 100%"),
         (["m5.large", "--disk", "100"], "has no unit"),
         (["m5.large", "--hugepages", "999999999x1Ti"], "limit"),
-        (["--capacity-cpu", "4"], "--capacity-memory"),
+        (["--capacity-cpu", "4"], "`capacity_memory=`"),
         (["--capacity-cpu", "0", "--capacity-memory", "1Gi"], "at least 1 CPU"),
     ],
 )

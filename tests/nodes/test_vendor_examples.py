@@ -2,7 +2,8 @@
 
 import pytest
 
-from catalog.nodes import kubelet_settings, lookup
+from catalog.nodes import lookup
+from catalog.nodes.kubelet import settings as kubelet_settings
 from tests.nodes.helpers import MI, ec2, machine, nodes
 from tests.nodes.published_nodes import NODES
 

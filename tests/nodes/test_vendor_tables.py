@@ -8,10 +8,10 @@ import pytest
 from benchmarks import accuracy
 from catalog.common import database, models
 from catalog.common.locations import SQL
-from catalog.nodes import refit
 from catalog.releases.reader import open_release
 from tests.nodes.helpers import MI, ec2, machine, nodes, table
 from tests.support import shared
+from tools import refit
 
 
 def test_eks_max_pods_from_the_boot_table(db):

@@ -226,7 +226,7 @@ def test_saved_capacities_replace_the_estimates(run, verify):
         ('{"kind": "List", "items": [{"kind": "Pod"}]}', "holds no node"),
         ('{"kind": "Node", "status": [1]}', "is not a mapping"),
         ('{"kind": "Node", "status": {"capacity": {"memory": "8GB"}}}', "capacity.memory"),
-        ('{"kubeletconfig": {}}', "--configz"),
+        ('{"kubeletconfig": {}}', "`configz=`"),
     ],
 )
 def test_wrong_input_names_its_cause(run, text, message):

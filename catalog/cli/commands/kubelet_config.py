@@ -1,25 +1,13 @@
 """`catalog kubelet-config`: reservations in the form that a platform takes."""
 
-from dataclasses import replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from catalog.cli.commands import node_options as options
 from catalog.cli.commands.own import MachinesOption, ProfilesOption
-from catalog.cli.render.output import (
-    Format,
-    FormatOption,
-    ReleaseOption,
-    note,
-    print_json,
-    print_rows,
-)
-from catalog.common.errors import InputError
-
-if TYPE_CHECKING:
-    from catalog.nodes.question import Answer
+from catalog.cli.render.output import Format, FormatOption, ReleaseOption
 
 
 class ConfigFormat(StrEnum):
@@ -69,56 +57,24 @@ def kubelet_config(
 
     Example: catalog kubelet-config m5.large --for kubeadm --set shutdownGracePeriod=30s
     """
-    from catalog.nodes import kubelet, targets
-    from catalog.nodes.question import NodeQuestion, answer, this_machine
+    from catalog.api.kubelet_config import kubelet_config
+    from catalog.cli.render.kubelet_config import render
 
-    described = instance_type or capacity_cpu or capacity_memory
-    if local == bool(described):
-        raise InputError("Give one of: a type, --local, or --capacity-cpu and --capacity-memory.")
-    given = options.overrides(max_pods, kube_reserved, system_reserved, eviction_hard)
-    asked = kubelet.parse_assignments(assignments or [], given)
-    question = NodeQuestion(
-        instance_type, profile, capacity_cpu, capacity_memory, None, disk, asked
+    config = kubelet_config(
+        target,
+        instance_type,
+        profile=profile,
+        local=local,
+        assignments=assignments or [],
+        max_pods=max_pods,
+        disk=disk,
+        kube_reserved=kube_reserved,
+        system_reserved=system_reserved,
+        eviction_hard=eviction_hard,
+        capacity_cpu=capacity_cpu,
+        capacity_memory=capacity_memory,
+        machines=machines,
+        profiles=profiles,
+        release=release,
     )
-    if local:
-        question = replace(question, **this_machine())
-    found = answer(options.connect(instance_type, release, machines, profiles), question)
-    if found.node["max_pods"] is None:
-        raise InputError(
-            f"The pod limit of {found.node['instance_type']} is unknown: "
-            f"{found.node['max_pods_reason']}. Give it with --max-pods."
-        )
-    if not (found.node["allocatable_memory_kib"] and found.node["allocatable_cpu_millicores"]):
-        raise InputError("These reservations take the whole machine, and leave pods nothing.")
-    config = kubelet.complete(found.node, found.profile, asked)
-    file = targets.TARGETS[target](config, found.node["instance_type"] or "")
-    for field in sorted(asked.keys() - kubelet.fields().keys()):
-        note(f"Warning: {field} is not a known kubelet field. The kubelet ignores unknown fields.")
-    heading = _heading(found, config)
-    if form is not Format.table or file.syntax == "json":
-        note("\n".join([*heading, *file.instructions]))
-    if form is Format.json:
-        print_json(file.content)
-    elif form is Format.csv:
-        print_rows(["field", "value"], config.items(), form)
-    else:
-        print(file.text(heading), end="")
-
-
-def _heading(found: "Answer", config: dict[str, Any]) -> list[str]:
-    from catalog.nodes.lookup import NOT_ESTIMATED
-
-    node = found.node
-    is_estimate = node["capacity_source"] not in NOT_ESTIMATED
-    lines = [
-        f"Profile {node['profile']} for {node['instance_type'] or 'a machine'} with "
-        f"{node['capacity_cpu_millicores'] / 1000:g} CPUs and {node['capacity_memory_kib']}Ki"
-        f"{' (estimated)' if is_estimate else ''}.",
-        f"Pods get {node['allocatable_cpu_millicores']}m and {node['allocatable_memory_kib']}Ki.",
-    ]
-    if off := [name for name, value in config["evictionHard"].items() if value in ("0%", "100%")]:
-        lines.append(f"Warning: eviction on {' and '.join(off)} is switched off.")
-    if node["unsupported_reason"]:
-        lines.append(f"Warning: {node['unsupported_reason']}")
-    # A line break in a name would end the comment that these lines go into.
-    return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
+    render(config, form)

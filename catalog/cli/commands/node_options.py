@@ -1,15 +1,8 @@
 """The options that describe one node, which several commands share."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
-
-from catalog.cli.render.messages import say_note
-from catalog.cli.render.output import note
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 PROFILE_HELP = "The platform whose reservations and pod limit apply, such as eks-bottlerocket."
 
@@ -77,49 +70,3 @@ EvictionHardOption = Annotated[
         help="Override evictionHard, such as memory.available=500Mi.",
     ),
 ]
-
-
-def overrides(
-    max_pods: int | None,
-    kube_reserved: list[str] | None,
-    system_reserved: list[str] | None,
-    eviction_hard: list[str] | None,
-) -> dict[str, Any]:
-    """Converts those options to fields of a KubeletConfiguration."""
-    from catalog.nodes.kubelet_settings import pairs
-
-    found: dict[str, Any] = {} if max_pods is None else {"maxPods": max_pods}
-    for field, option, values in (
-        ("kubeReserved", "--kube-reserved", kube_reserved),
-        ("systemReserved", "--system-reserved", system_reserved),
-        ("evictionHard", "--eviction-hard", eviction_hard),
-    ):
-        if values:
-            found[field] = pairs(",".join(values), option)
-    return found
-
-
-def connect(
-    instance_type: str | None, release: str | None, machines: Path | None, profiles: Path | None
-) -> "DuckDBPyConnection":
-    """A question that names no type can be answered before there is any release."""
-    from catalog.common import locations
-    from catalog.nodes import own
-    from catalog.releases.reader import open_release
-    from catalog.releases.store import ReleaseStore
-
-    if (
-        instance_type is None
-        and release is None
-        and not ReleaseStore(locations.releases()).current()
-    ):
-        from catalog.nodes import installed_profiles
-
-        note("There is no release yet, so the profiles that came with this installation are used.")
-        connection = installed_profiles.connect()
-    else:
-        opened = open_release(release)
-        say_note(opened.note)
-        connection = opened.connect(sealed=True)
-    own.attach(connection, machines, profiles)
-    return connection

@@ -8,7 +8,9 @@ from catalog.common.errors import CatalogError
 from catalog.common.notes import PARAMETER, Note
 
 # Any other parameter's flag is its name, with dashes.
-FLAGS = {"files": "-f", "manifests": "-f"}
+FLAGS = {"files": "-f", "manifests": "-f", "target": "--for", "assignments": "--set"}
+# These name a release or a file, which scripts look for.
+ON_ONE_LINE = ("release", "file")
 
 
 def with_flags(text: str) -> str:
@@ -26,8 +28,7 @@ def _flag(found: re.Match[str]) -> str:
 
 
 def say_note(remark: Note) -> None:
-    """The release's note stays on one line, for scripts that read it."""
-    (note if remark.code == "release" else say)(with_flags(remark.text))
+    (note if remark.code in ON_ONE_LINE else say)(with_flags(remark.text))
 
 
 def say_notes(notes: Iterable[Note]) -> None:

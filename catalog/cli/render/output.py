@@ -12,12 +12,11 @@ from typing import Annotated, Any
 
 import typer
 
-from catalog.common.records import plain
+from catalog.common.records import FORMULA_STARTS, plain
 
 WIDTH = 100
 GAP = "  "
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Format(StrEnum):

@@ -1,4 +1,4 @@
-"""The hardware that `catalog show` prints. What is unknown, or the release lacks, is left out."""
+"""The hardware that `catalog show` prints. What is unknown is left out."""
 
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ DISK_KINDS = {"nvme": "NVMe", "ssd": "SSD", "hdd": "HDD"}
 
 def hardware(machine: Machine) -> Iterator[str]:
     """From a row of instance_types."""
-    if not machine.get("shape_source"):  # A user's own machine, or an earlier release.
+    if not machine.get("shape_source"):  # A user's own machine.
         return
     topics = {
         "Series": _series(machine),

@@ -18,8 +18,8 @@ from sqlglot import Token, TokenType
 from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import TokenError
 
-from catalog.cli.render.output import FORMULA_STARTS
 from catalog.common import database
+from catalog.common.records import FORMULA_STARTS
 
 _READER = re.compile(
     r"read_(csv|json|ndjson)(_auto)?|read_(parquet|text)|parquet_(scan|schema|metadata)|sniff_csv",
@@ -104,7 +104,7 @@ def _is_csv(target: list[Token]) -> bool:
 
 
 def _defuse_formulas(files: DuckDBPyConnection, table: str) -> None:
-    """Escapes text that a spreadsheet would run as a formula, as `--format csv` does."""
+    """Escapes text that a spreadsheet would run as a formula, as the commands' CSV does."""
     starts = ", ".join(map(database.literal, FORMULA_STARTS))
     for name, kind, *_ in files.execute(f"describe {table}").fetchall():
         if kind == "VARCHAR":

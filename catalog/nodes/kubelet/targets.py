@@ -11,7 +11,7 @@ import tomli_w
 import yaml
 
 from catalog.common.errors import InputError
-from catalog.nodes import kubelet
+from catalog.nodes.kubelet import config as kubelet
 from catalog.nodes.lookup import Row
 
 DROP_INS = "/etc/kubernetes/kubelet.conf.d"
@@ -84,7 +84,7 @@ def rancher(product: str, config: Row, _name: str) -> ConfigFile:
     flags = _renamed(
         config,
         "flag",
-        "The kubelet has no flag for {}. Use --for kubeadm, and save that drop-in in "
+        "The kubelet has no flag for {}. Use `target=kubeadm`, and save that drop-in in "
         f"/var/lib/rancher/{product}/agent/etc/kubelet.conf.d/.",
     )
     services = "k3s (or k3s-agent)" if product == "k3s" else "rke2-server (or rke2-agent)"
@@ -134,7 +134,7 @@ def k0s(config: Row, name: str) -> ConfigFile:
         [
             "Static configuration: add this to k0s.yaml on every controller, and restart them.",
             "Dynamic configuration: the file is ignored. Save this line as patch.json,",
-            "or write it with --for k0s-patch:",
+            "or write it with `catalog kubelet-config --for k0s-patch`:",
             f"  {json.dumps(patch.content, separators=(',', ':'))}",
             *patch.instructions,
         ],
@@ -162,7 +162,7 @@ def bottlerocket(config: Row, _name: str) -> ConfigFile:
 
 
 def karpenter(config: Row, _name: str) -> ConfigFile:
-    refusal = "Karpenter's kubelet block has no {}. Put it in userData: see --for nodeadm."
+    refusal = "Karpenter's kubelet block has no {}. Put it in userData: see `target=nodeadm`."
     return ConfigFile(
         {"spec": {"kubelet": _renamed(_over_eks(config), "karpenter", refusal)}},
         [

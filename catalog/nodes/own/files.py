@@ -7,9 +7,11 @@ from decimal import Decimal
 from pathlib import Path
 
 from catalog.common.errors import InputError
-from catalog.nodes import amounts, kubelet_settings, numerals
-from catalog.nodes.entries import Entry, Form
+from catalog.nodes import amounts
+from catalog.nodes.kubelet import settings as kubelet_settings
 from catalog.nodes.lookup import ARCHITECTURES, OWN_CLOUD, OWN_DEFAULT_PROFILE, Row, pick_profile
+from catalog.nodes.own import numerals
+from catalog.nodes.own.entries import Entry, Form
 from catalog.nodes.pricing import HOURS_A_MONTH
 
 MAX_PROFILES = 100

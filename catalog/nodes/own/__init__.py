@@ -52,7 +52,7 @@ def attach(
     measurements = measured.read()
     if not (machines or profiles or measurements):
         return []
-    from catalog.nodes import own_files
+    from catalog.nodes.own import files as own_files
 
     name, names = connection.execute(
         "select current_database(), list(lower(instance_type)) from instance_types"

@@ -8,17 +8,21 @@ from typing import Any
 from catalog.common import quantity
 from catalog.common.errors import InputError
 from catalog.common.quantity import format_bytes
-from catalog.nodes import amounts, kubelet, kubelet_settings
+from catalog.common.records import Record
+from catalog.nodes import amounts
 from catalog.nodes.cluster_nodes import RealNode
+from catalog.nodes.kubelet import config as kubelet
+from catalog.nodes.kubelet import settings as kubelet_settings
 from catalog.nodes.lookup import Row
 
 FLAGS = "custom kubelet flags or configuration"
+SAVE = "`catalog verify --save` records the real figure"
 # The estimate's stated error at p95. Past it, a real node is worth a remark.
 CAPACITY_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)
-class Difference:
+class Difference(Record):
     term: str
     real: str
     predicted: str
@@ -42,11 +46,9 @@ def in_machine(real: RealNode, expected: Prediction) -> Iterator[Difference]:
         yield Difference("capacity cpu", f"{seen}m", f"{sold}m", cause)
     kib, estimate = ruled["capacity_memory_kib"], listed["capacity_memory_kib"]
     if kib < listed["capacity_memory_low_kib"] or kib > estimate * (1 + CAPACITY_TOLERANCE):
-        cause = "another host, image or kernel; --save records the real figure"
+        cause = f"another host, image or kernel; {SAVE}"
         if kib < estimate * (1 - CAPACITY_TOLERANCE):
-            cause = (
-                "a crash kernel, a confidential VM or another host; --save records the real figure"
-            )
+            cause = f"a crash kernel, a confidential VM or another host; {SAVE}"
         if not is_plausible(kib, listed["memory_mib"]):
             cause = "a wrong type label, or a node in a container"
         yield Difference("capacity memory", f"{kib}Ki", f"{estimate}Ki", cause)

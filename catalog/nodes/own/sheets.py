@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from catalog.common.errors import InputError
-from catalog.nodes import numerals
+from catalog.common.notes import add_note
+from catalog.nodes.own import numerals
 
 HEADER_WITHIN_LINES = 20
 FREE_TEXT = ("notes", "description")
@@ -117,5 +117,5 @@ def _is_entry(where: str, cells: list[str], fields: list[str | None]) -> bool:
 
 
 def _leave_out(where: str, why: str) -> bool:
-    print(f"Note: {where} is left out: {why}.", file=sys.stderr)
+    add_note(f"Note: {where} is left out: {why}.", "file")
     return False

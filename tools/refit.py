@@ -1,6 +1,6 @@
 """Fits the memory that a machine loses before the kubelet counts. See docs/accuracy.md.
 
-    python -m catalog.nodes.refit SURVEY.csv GKE_TABLE.csv > sql/reference/memory_model.csv
+    python -m tools.refit SURVEY.csv GKE_TABLE.csv > sql/reference/memory_model.csv
 
 Linux takes much the same everywhere: 1/64 for page structures, and a bounce buffer once memory
 reaches past 32-bit addresses. That curve is fitted once for each architecture. Each group then

@@ -8,11 +8,12 @@ from duckdb import DuckDBPyConnection
 
 from catalog.common.database import literal, records
 from catalog.common.errors import InputError
-from catalog.nodes import differences, lookup, named_types, platforms
+from catalog.nodes import lookup, named_types
 from catalog.nodes.cluster_nodes import RealNode, why_not_comparable
 from catalog.nodes.coverage import UNKNOWN_POD_LIMIT, cloud_of_type, lacks_pod_limit
-from catalog.nodes.differences import Difference, Prediction
 from catalog.nodes.lookup import Row
+from catalog.nodes.verify import differences, platforms
+from catalog.nodes.verify.differences import Difference, Prediction
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _unless_unknown_provider(verdict: NodeVerdict) -> NodeVerdict:
     reason = (
         f"the catalogue does not know {provider}, and no profile gives this node's "
         f"{' and '.join(f'{each.term} of {each.real}' for each in unexplained)}. "
-        "Describe its rule with --profiles, or compare it with one by --profile"
+        "Describe its rule in a file of your own profiles, or name a profile to compare it with"
     )
     return replace(verdict, expected=None, skipped=reason, differences=[])
 
@@ -112,7 +113,7 @@ def _types(connection: DuckDBPyConnection, nodes: Sequence[RealNode]) -> dict[st
 
 
 def _allowed(node: RealNode, profiles: dict[str, Row], own: Sequence[str]) -> list[Row]:
-    """The profiles that the node may have, less any that an older release lacks."""
+    """The profiles that the node may have."""
     names = [name for name in platforms.candidates(node) if name in profiles] or platforms.UNMARKED
     rows = [lookup.pick_profile(profiles, name) for name in names]
     named = {row["platform"] for row in rows}

@@ -1,7 +1,6 @@
 """The entries of a user's CSV or YAML file, under the field names that we use."""
 
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,8 +9,9 @@ from typing import Any
 
 from catalog.common import documents
 from catalog.common.errors import InputError
-from catalog.nodes import numerals, sheets
+from catalog.common.notes import add_note
 from catalog.nodes.lookup import suggestions
+from catalog.nodes.own import numerals, sheets
 
 MAX_ENTRIES = 10_000
 MAX_CHARACTERS = 4 * 2**20
@@ -129,7 +129,7 @@ class Form:
         if hint := suggestions(key, self.fields):
             raise InputError(f"{where}: {key!r} is not a field.{hint}")
         known = ", ".join(self.fields)
-        print(f"Warning: {where}: {key!r} is ignored. The fields are {known}.", file=sys.stderr)
+        add_note(f"Warning: {where}: {key!r} is ignored. The fields are {known}.", "file")
         return ""
 
     def _from_yaml(self, text: str, source: str) -> Iterator[tuple[str, list[tuple[Any, Any]]]]:
@@ -138,10 +138,10 @@ class Form:
             listed = document.value
             if isinstance(listed, dict) and listed.keys() & {"machines", "profiles"}:
                 for key in sorted(map(str, listed.keys() - {"machines", "profiles"})):
-                    print(
+                    add_note(
                         f"Warning: {document.where}: {key[:60]!r} is ignored, since it is under "
                         "neither `machines:` nor `profiles:`.",
-                        file=sys.stderr,
+                        "file",
                     )
                 listed = listed.get(self.plural) or []
             if isinstance(listed, dict):

@@ -1,6 +1,6 @@
 """The fields of a KubeletConfiguration: those that a node implies, and those that a user sets.
 
-kubelet_fields.csv gives each field's kind and its name as a flag (`kubelet --help`, 1.34), in
+fields.csv gives each field's kind and its name as a flag (`kubelet --help`, 1.34), in
 Bottlerocket's settings (its kubelet-config template, 1.36) and in Karpenter's EC2NodeClass (v1).
 """
 
@@ -15,7 +15,8 @@ from typing import Any
 
 from catalog.common import documents, quantity
 from catalog.common.errors import InputError
-from catalog.nodes import amounts, kubelet_settings
+from catalog.nodes import amounts
+from catalog.nodes.kubelet import settings as kubelet_settings
 from catalog.nodes.lookup import Row
 
 DURATION = re.compile(r"0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+")
@@ -32,7 +33,7 @@ DEFAULTS: Row = {
 
 @cache
 def fields() -> dict[str, dict[str, str]]:
-    with Path(__file__).with_name("kubelet_fields.csv").open(encoding="utf-8") as file:
+    with Path(__file__).with_name("fields.csv").open(encoding="utf-8") as file:
         return {row["field"]: row for row in csv.DictReader(file)}
 
 
@@ -102,7 +103,9 @@ def _check(config: Row) -> None:
         )
     for signal in config.get("evictionSoft", {}):
         if signal not in config.get("evictionSoftGracePeriod", {}):
-            raise InputError(f"A soft threshold needs --set evictionSoftGracePeriod.{signal}=1m.")
+            raise InputError(
+                f"A soft threshold needs `assignments=evictionSoftGracePeriod.{signal}=1m`."
+            )
 
 
 def parse_assignments(assignments: Iterable[str], given: Row) -> Row:
@@ -112,8 +115,10 @@ def parse_assignments(assignments: Iterable[str], given: Row) -> Row:
         path, equals, text = assignment.partition("=")
         name, _, key = path.strip().partition(".")
         if not equals or not re.fullmatch(r"[A-Za-z][\w./-]{0,200}", path.strip(), re.ASCII):
-            raise InputError(f"--set {assignment[:60]!r}: expected FIELD=VALUE or FIELD.KEY=VALUE.")
-        field, where = _field(name), f"--set {path}"
+            raise InputError(
+                f"`assignments=` {assignment[:60]!r}: expected FIELD=VALUE or FIELD.KEY=VALUE."
+            )
+        field, where = _field(name), f"`assignments={path}`"
         kind = fields().get(field, {}).get("kind", "other")
         if kind in ("map", "switches"):
             value: Any = {key: text} if key else _map(text, where)
@@ -134,9 +139,11 @@ def _field(name: str) -> str:
     """Allows an unknown field, which may be new, but refuses one that looks misspelt."""
     spelt = {field.lower(): field for field in fields()}
     if name.lower() in ("kind", "apiversion"):
-        raise InputError(f"--set: {name} is not a setting.")
+        raise InputError(f"`assignments=`: {name} is not a setting.")
     if name.lower() not in spelt and (near := get_close_matches(name.lower(), spelt, 1, 0.85)):
-        raise InputError(f"--set: the kubelet has no {name}. Did you mean {spelt[near[0]]}?")
+        raise InputError(
+            f"`assignments=`: the kubelet has no {name}. Did you mean {spelt[near[0]]}?"
+        )
     return spelt.get(name.lower(), name)
 
 

@@ -1,0 +1,1 @@
+"""A kubelet's settings: what they do to a profile, and the files that carry them."""

@@ -1,0 +1,203 @@
+"""What a node costs: in some regions, and under each pricing plan in the first of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from duckdb import DuckDBPyConnection
+
+from catalog.common.database import literal, records
+from catalog.common.errors import InputError
+from catalog.common.notes import add_note
+from catalog.common.records import NOT_IN_RECORD, Record
+from catalog.nodes import places
+from catalog.nodes.lookup import Row, suggestions
+from catalog.nodes.pricing import HOURS_A_MONTH, ON_DEMAND, SPOT, checked
+
+REGIONS_SHOWN = 5
+KIB_PER_GIB = 2**20
+RATE_FIELDS = ("plan", "term_years", "payment", "effective_usd_per_hour", "upfront_usd")
+
+
+@dataclass(frozen=True)
+class RegionPrice(Record):
+    """A node's price in one region, under the pricing that was asked for."""
+
+    region: str
+    plan: str | None
+    term_years: int | None
+    payment: str | None
+    effective_usd_per_hour: float | None
+    upfront_usd: float | None
+    fee_usd_per_hour: float | None
+    """What the platform adds for each node. None where it charges a fee that is not listed."""
+    usd_per_hour: float | None
+    """With that fee, as are the figures below."""
+    is_stale: bool
+    on_demand_usd_per_hour: float | None = field(metadata=NOT_IN_RECORD)
+    spot_usd_per_hour: float | None = field(metadata=NOT_IN_RECORD)
+    usd_per_core_hour: float | None = field(metadata=NOT_IN_RECORD)
+    usd_per_gib_hour: float | None = field(metadata=NOT_IN_RECORD)
+    unpriced_reason: str | None = field(metadata=NOT_IN_RECORD)
+
+
+@dataclass(frozen=True)
+class PricingPlan:
+    """One way to pay for a node in a region. Its rates include the platform's fee."""
+
+    pricing: str
+    usd_per_hour: float | None
+    usd_per_month: float | None
+    upfront_usd: float | None
+    saving: float | None
+    """As a share of the on-demand price."""
+    break_even: float | None
+    """The share of the time that the node must run for a commitment to pay."""
+    windows_usd_per_hour: float | None
+    is_stale: bool
+
+
+@dataclass(frozen=True)
+class PriceList:
+    pricing: str
+    regions: tuple[RegionPrice, ...]
+    regions_left_out: int
+    pricing_plans: tuple[PricingPlan, ...]
+    """Of the first region."""
+
+
+def price_list(
+    connection: DuckDBPyConnection, node: Row, regions: Sequence[str], pricing: str
+) -> PriceList:
+    """In those regions. Without any, in the cloud's default region and the cheapest few."""
+    pricing = checked(connection, pricing)
+    offered = {each.region: each for each in _offered(connection, node, pricing)}
+    wanted = places.region_codes(connection, node["cloud"], regions)
+    wanted = list(offered) if "all" in wanted else wanted or list(offered)[:REGIONS_SHOWN]
+    for name in wanted:
+        if name not in offered:
+            hint = suggestions(name, offered) or " `region=all` lists where it is offered."
+            if places.is_known(connection, name):
+                raise InputError(f"{node['instance_type']} is not offered in {name[:60]}.{hint}")
+            raise InputError(f"`region=`: this release has no region {name[:60]!r}.{hint}")
+    shown = tuple(offered[name] for name in wanted)
+    _note_credits(connection, node["cloud"], wanted)
+    plans = _pricing_plans(connection, node, shown[0]) if shown else ()
+    return PriceList(pricing, shown, 0 if regions else len(offered) - len(shown), plans)
+
+
+def _note_credits(connection: DuckDBPyConnection, cloud: str, regions: Sequence[str]) -> None:
+    query = f"select region, credit from regions where cloud = {literal(cloud)} and credit != ''"
+    credits = {text for region, text in connection.execute(query).fetchall() if region in regions}
+    for credit in sorted(credits):
+        add_note(f"These prices are second hand, from {credit}.", "second_hand")
+
+
+def _of_type(node: Row) -> str:
+    return f"cloud = {literal(node['cloud'])} and instance_type = {literal(node['instance_type'])}"
+
+
+def _offered(connection: DuckDBPyConnection, node: Row, pricing: str) -> list[RegionPrice]:
+    """The cloud's default region comes first, and then the others by price."""
+    listed = records(
+        connection.execute(f"""
+            select
+                region, on_demand_usd_per_hour::double as on_demand,
+                spot_usd_per_hour::double as spot, unpriced_reason, is_stale,
+                coalesce(region = fit_default_region(cloud), false) as is_default
+            from prices where {_of_type(node)}""")
+    )
+    default = {row["region"] for row in listed if row["is_default"]}
+    rates = _rates(connection, node, pricing, listed)
+    fees = dict(
+        connection.execute(
+            "select region, fee_usd_per_hour from node_prices "
+            f"where {_of_type(node)} and profile = {literal(node['profile'])}"
+        ).fetchall()
+    )
+    offered = [
+        _region_price(node, row, rates.get(row["region"], {}), fees.get(row["region"], 0))
+        for row in listed
+    ]
+
+    def order(price: RegionPrice) -> tuple[bool, float, str]:
+        usd = float("inf") if price.usd_per_hour is None else price.usd_per_hour
+        return price.region not in default, usd, price.region
+
+    return sorted(offered, key=order)
+
+
+def _rates(
+    connection: DuckDBPyConnection, node: Row, pricing: str, listed: Sequence[Row]
+) -> dict[str, Row]:
+    """On demand and spot come from `prices`, which has the user's own machines too."""
+    if pricing not in (ON_DEMAND, SPOT):
+        query = f"from rates_for({literal(pricing)}) where {_of_type(node)}"
+        return {row["region"]: row for row in records(connection.execute(query))}
+    plan = pricing.replace("-", "_")
+    return {row["region"]: {"plan": plan, "effective_usd_per_hour": row[plan]} for row in listed}
+
+
+def _with_fee(usd: float | None, fee: float | None) -> float | None:
+    return None if usd is None or fee is None else usd + fee
+
+
+def _region_price(node: Row, listed: Row, rate: Row, fee: float | None) -> RegionPrice:
+    terms: Row = {name: rate.get(name) for name in RATE_FIELDS}
+    usd = _with_fee(terms["effective_usd_per_hour"], fee)
+
+    def per(amount: float) -> float | None:
+        return usd / amount if usd is not None and amount else None
+
+    return RegionPrice(
+        listed["region"],
+        **terms,
+        fee_usd_per_hour=fee,
+        usd_per_hour=usd,
+        is_stale=(rate if "is_stale" in rate else listed)["is_stale"],
+        on_demand_usd_per_hour=_with_fee(listed["on_demand"], fee or 0),
+        spot_usd_per_hour=_with_fee(listed["spot"], fee or 0),
+        usd_per_core_hour=per(node["allocatable_cpu_millicores"] / 1000),
+        usd_per_gib_hour=per((node["allocatable_memory_kib"] or 0) / KIB_PER_GIB),
+        unpriced_reason=listed["unpriced_reason"],
+    )
+
+
+def _pricing_plans(
+    connection: DuckDBPyConnection, node: Row, price: RegionPrice
+) -> tuple[PricingPlan, ...]:
+    if (fee := price.fee_usd_per_hour) is None:
+        return ()
+    rates = connection.execute(f"""
+        select
+            concat_ws(':', plan, term_years, payment) as pricing,
+            term_years is not null as is_commitment,
+            min(effective_usd_per_hour) filter (os = 'linux') as linux,
+            min(upfront_usd) filter (os = 'linux') as upfront,
+            min(effective_usd_per_hour) filter (os = 'windows') as windows,
+            bool_or(is_stale) as is_stale
+        from rates
+        where {_of_type(node)} and region = {literal(price.region)}
+        group by plan, term_years, payment
+        order by plan != 'on_demand', term_years nulls first, plan, linux desc, payment""")
+    return tuple(_pricing_plan(rate, fee, price.on_demand_usd_per_hour) for rate in records(rates))
+
+
+def _pricing_plan(rate: Row, fee: float, on_demand: float | None) -> PricingPlan:
+    """A node's fee is paid only while it runs, so it moves the saving and not the break-even."""
+    usd = _with_fee(rate["linux"], fee)
+    saving = break_even = None
+    if usd and on_demand and on_demand > fee and rate["pricing"] != "on_demand":
+        saving = 1 - usd / on_demand
+        if rate["is_commitment"]:
+            break_even = rate["linux"] / (on_demand - fee)
+    return PricingPlan(
+        pricing=rate["pricing"].replace("on_demand", ON_DEMAND),
+        usd_per_hour=usd,
+        usd_per_month=usd and usd * HOURS_A_MONTH,
+        upfront_usd=rate["upfront"] or None,
+        saving=saving,
+        break_even=break_even,
+        # EKS Auto Mode, the only platform with a fee, does not run Windows.
+        windows_usd_per_hour=None if fee else rate["windows"],
+        is_stale=rate["is_stale"],
+    )

@@ -1,0 +1,1 @@
+"""Real nodes against what the catalogue predicts for them."""
