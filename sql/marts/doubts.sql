@@ -32,7 +32,7 @@ taken_over as (
 
 inherited as (
     select * exclude (needs_attention, explanation, is_confirmed_by_repetition, can_be_accepted)
-    from previous_doubts as earlier
+    from standing_doubts as earlier
     where
         key not in (select tonight.key from tonight)
         -- Earlier releases doubted an account's own rates too, which are private.

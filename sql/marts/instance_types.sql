@@ -31,12 +31,16 @@ still_here as (
     union
     select cloud, instance_type from lost_offering_verdicts
     where verdict = 'held'
+),
+
+published as (
+    select * from mended
+    union all by name
+    select * from previous_instance_types
+    semi join still_here using (cloud, instance_type)
+    anti join listed_types using (cloud, instance_type)
 )
 
-select mended.* replace (if(notes.cloud is null, mended.shape_doubt, notes.note) as shape_doubt)
-from mended
-left join shape_notes as notes using (cloud, instance_type)
-union all by name
-select * from previous_instance_types
-semi join still_here using (cloud, instance_type)
-anti join listed_types using (cloud, instance_type);
+select published.* replace (shape_notes.shape_doubt as shape_doubt)
+from published
+left join shape_notes using (cloud, instance_type);

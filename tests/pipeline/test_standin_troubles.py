@@ -43,6 +43,7 @@ def kept():
     return list(map(nights.query, KEPT))
 
 
+@pytest.mark.slow
 def test_faults_change_nothing_and_real_changes_need_no_person(standins, later):
     with standins():
         assert nights.night(regions=REGIONS).doubts == []
@@ -68,6 +69,7 @@ def test_faults_change_nothing_and_real_changes_need_no_person(standins, later):
     assert nights.price("n2d-standard-8", "us-east1") == "no row"
 
 
+@pytest.mark.slow
 def test_a_first_release_publishes_no_placeholder_and_takes_the_correction_at_once(standins):
     with standins("azure-price"):
         assert not nights.night(["azure"], ["eastus"]).is_incomplete
@@ -80,3 +82,52 @@ def test_a_first_release_publishes_no_placeholder_and_takes_the_correction_at_on
     with standins():
         assert nights.night(["azure"], ["eastus"]).doubts == []
     assert nights.price("Standard_D96as_v5", "eastus") == 4.128
+
+
+def test_without_an_account_lost_rows_are_stale_for_the_night(standins, later):
+    def night():
+        return nights.night(["azure"], ["northeurope"], public=True)
+
+    with standins():
+        night()
+    before = kept()
+    with standins("lost-rows=1:northeurope"):
+        later(1)
+        assert night().is_incomplete
+    assert kept() == before
+    lost = "select instance_type from doubts where reason = 'no_longer_listed'"
+    assert nights.query(
+        f"select distinct is_stale from prices where instance_type in ({lost})"
+    ) == [(True,)]
+
+
+@pytest.mark.slow
+def test_a_wrong_first_shape_is_mended_by_the_third_night_of_the_true_one(standins, later):
+    memory = "select memory_mib from instance_types where instance_type = 'e2-standard-8'"
+    with standins("gcp-memory"):
+        nights.night(["gcp"], ["us-central1"])
+    assert nights.query(memory) == [(65536,)]
+    with standins():
+        for day in (1, 2, 3):
+            later(day)
+            assert nights.night(["gcp"], ["us-central1"]).is_incomplete == (day < 3)
+            assert nights.query(memory) == [(32768,)]
+            assert nights.price("e2-standard-8", "us-central1") > 0
+    # Google's price page
+    assert nights.price("e2-standard-8", "us-central1") == pytest.approx(0.268046, rel=1e-5)
+    assert nights.query("from doubts") == []
+
+
+@pytest.mark.slow
+def test_a_weeks_real_changes_raise_no_lasting_doubt(standins, later):
+    """That week added 24 prices. Going back loses them, as another week's change could."""
+    with standins("week-earlier"):
+        nights.night(["gcp"], public=True)
+    with standins():
+        assert nights.night(["gcp"], public=True).doubts == []
+    assert nights.query("from changes where kind = 'price_added'")
+    with standins("week-earlier"):
+        for day in (0, 1, 2):
+            later(day)
+            summary = nights.night(["gcp"], public=True)
+    assert summary.doubts == []

@@ -34,7 +34,7 @@ select
     cloud,
     instance_type,
     field,
-    coalesce(previous_doubts.last_good_value, published.value) as last_good
+    coalesce(standing_doubts.last_good_value, published.value) as last_good
 from published
-left join previous_doubts using (cloud, instance_type, field)
+left join standing_doubts using (cloud, instance_type, field)
 anti join implausible_fields('previous_instance_types') using (cloud, instance_type, field);
