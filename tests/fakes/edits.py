@@ -22,7 +22,7 @@ def retire_azure(clouds, name):
 def set_azure(clouds, name, usd, regions=("eastus", "westeurope")):
     """Every rate of the size, as a placeholder is listed."""
     for region in regions:
-        for row in rows(clouds, f"azure/prices/{region}"):
+        for row in clouds.rows.get(Unit("azure", "prices", region), ()):
             if row["armSkuName"] == name:
                 row["retailPrice"] = usd
 
