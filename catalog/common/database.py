@@ -73,6 +73,18 @@ def load(
     )
 
 
+def make_room_for_view(connection: duckdb.DuckDBPyConnection, table: str) -> str:
+    """Frees a table's name for a temporary view. Returns another name for what it shows now."""
+    ((name, views),) = connection.execute(
+        "select current_database(), list(view_name) from duckdb_views() where temporary"
+    ).fetchall()
+    if table not in (views or ()):
+        return f"{identifier(name)}.main.{table}"
+    moved = f"{table}_beneath_{len(views)}"
+    connection.execute(f"alter view temp.main.{table} rename to {moved}")
+    return moved
+
+
 def records(result: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
     """The rows of the last query, by column name."""
     names = [column[0] for column in result.description]

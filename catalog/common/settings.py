@@ -67,6 +67,7 @@ class Settings(BaseSettings):
     timeout_seconds: PositiveFloat = DEFAULT_TIMEOUT_SECONDS
     retry_seconds: PositiveFloat = 30
     max_stale_days: float = Field(default=7, gt=0, le=3650)
+    publish_offer: bool = False
     dask_address: str | None = None
 
     @property

@@ -21,6 +21,7 @@ class Source(msgspec.Struct, frozen=True, kw_only=True):
     cloud: str
     name: str = msgspec.field(name="source")
     is_regional: bool
+    feeds: str
     format: Literal["json", "xml", "text"]
     split_on: str | None = None
     needs_credentials: bool

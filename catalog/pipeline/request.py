@@ -7,7 +7,7 @@ from typing import Self
 
 from catalog.common.errors import InputError
 from catalog.pipeline import registry
-from catalog.pipeline.archive.records import Unit
+from catalog.pipeline.archive.records import Scope, Unit
 from catalog.pipeline.sources.session import load
 
 OFFER = re.compile(r"[A-Z0-9][A-Z0-9-]{0,63}")
@@ -38,12 +38,36 @@ class RunRequest:
         options = {"azure_offer": offer} if offer else {}
         return cls(asked or known, _names(regions), options, frozenset(known if public else ()))
 
+    @property
+    def scope(self) -> Scope:
+        return Scope(
+            tuple(sorted(self.clouds)),
+            tuple(sorted(self.regions)),
+            tuple(sorted(self.public_clouds)),
+            tuple(sorted(self.options.items())),
+        )
+
     def sources(self) -> list[registry.Source]:
         return [
             source
             for source in registry.sources().values()
             if source.cloud in self.clouds and source.option in (None, *self.options)
             if source.is_fetched(public=source.cloud in self.public_clouds)
+        ]
+
+    def sources_beyond_account(self, cloud: str) -> list[registry.Source]:
+        """The public sources that refresh a region which the cloud's account does not list."""
+        everywhere = {
+            feed
+            for source in self.sources()
+            if source.cloud == cloud and not source.is_regional
+            for feed in source.feeds.split()
+        }
+        return [
+            source
+            for source in registry.sources().values()
+            if source.cloud == cloud and source.is_fetched(public=True)
+            if source.is_regional or not everywhere.issuperset(source.feeds.split())
         ]
 
     def listing(self, cloud: str) -> Unit | None:

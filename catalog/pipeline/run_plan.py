@@ -8,12 +8,16 @@ from difflib import get_close_matches
 from itertools import zip_longest
 from typing import Self
 
+from catalog.common import database
 from catalog.common.errors import Blocked, InputError
+from catalog.common.marts import marts
 from catalog.pipeline import access, scrape
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import GLOBAL, Unit
 from catalog.pipeline.archive.selection import listed_regions
+from catalog.pipeline.modeling.units import public_regions
 from catalog.pipeline.request import RunRequest
+from catalog.releases import published
 from catalog.releases.reader import Release
 
 # A task costs Prefect about as much as a unit costs us, so each task scrapes several.
@@ -26,7 +30,10 @@ log = logging.getLogger(__name__)
 
 
 class RunPlan:
-    """Begins a run, or resumes the interrupted one. `processes` share the providers' quotas."""
+    """Begins a run, or resumes one that was asked for the same and interrupted tonight.
+
+    `processes` share the providers' quotas.
+    """
 
     def __init__(
         self, archive: Archive, request: RunRequest, previous: Release | None, processes: int = 1
@@ -38,15 +45,20 @@ class RunPlan:
         if not request.clouds:
             raise InputError("Every cloud that was asked for has been given up.")
         self._archive = archive
+        scope = request.scope
         name = uuid.uuid4().hex
         self._session = scrape.session(name, processes)
         self._request = request = access.settle(request, self._session, archive)
         interrupted = archive.interrupted_run()
+        if interrupted and interrupted.scope != scope:
+            interrupted = None
         if interrupted:
             log.info(f"Resuming the run that began at {interrupted.started_at:%Y-%m-%d %H:%M} UTC.")
-        self._run = interrupted or archive.start_run(previous.version if previous else None)
+        self._run = interrupted or archive.start_run(scope, previous and previous.version)
         self._is_resumed = interrupted is not None
+        self._public_regions = _public_regions(previous)
         self._listed: dict[str, list[str]] = {}
+        self._unlisted: dict[str, list[str]] = {}
         self._is_listing_whole = True
         self.scraper = scrape.Scraper(archive, self._run.run_id, request.options, name, processes)
 
@@ -74,7 +86,7 @@ class RunPlan:
         listings = [unit for unit in map(self._request.listing, self._request.clouds) if unit]
         if self._request.regions:
             return listings
-        return listings + [unit for each in listings for unit in self._units(each.cloud, None)]
+        return listings + [unit for each in listings for unit in self._whole_cloud(each.cloud)]
 
     def _units_after(self, unit: Unit) -> list[Unit]:
         if not unit.is_listing:
@@ -82,9 +94,13 @@ class RunPlan:
         listing = self._archive.attempt(unit, self._run.run_id)
         # The last good listing counts too: this one may have failed, or may yet be rolled back.
         regions = sorted({*listing.regions, *listed_regions(self._archive, listing)})
+        known = {region for cloud, region in self._public_regions if cloud == unit.cloud}
+        is_account = unit.cloud not in self._request.public_clouds
+        unlisted = sorted(known.difference(regions)) if is_account and regions else []
+        self._unlisted[unit.cloud] = unlisted
         if not self._request.regions:
-            return self._units(unit.cloud, regions)
-        self._listed[unit.cloud] = regions
+            return self._regional(unit.cloud, regions + unlisted)
+        self._listed[unit.cloud] = regions + unlisted
         self._is_listing_whole &= not listing.error
         if len(self._listed) < len(self._request.clouds):
             return []
@@ -93,7 +109,7 @@ class RunPlan:
             each
             for cloud, listed in self._listed.items()
             if (chosen := [region for region in self._request.regions if region in listed])
-            for each in self._units(cloud, None) + self._units(cloud, chosen)
+            for each in self._whole_cloud(cloud) + self._regional(cloud, chosen)
         ]
 
     def _check_regions(self) -> None:
@@ -107,17 +123,30 @@ class RunPlan:
                     raise InputError(message)
                 log.warning(f"{message} A listing failed, so the run goes on without it.")
 
-    def _units(self, cloud: str, regions: Sequence[str] | None) -> list[Unit]:
-        """Those of the regions, or for None those that cover the whole cloud."""
-        names = [
-            source.name
-            for source in self._request.sources()
-            if source.cloud == cloud and source.is_regional == (regions is not None)
-            if not Unit(cloud, source.name).is_listing
+    def _whole_cloud(self, cloud: str) -> list[Unit]:
+        sources = [each for each in self._request.sources() if each.cloud == cloud]
+        units = [Unit(cloud, each.name) for each in sources if not each.is_regional]
+        return [unit for unit in units if not unit.is_listing]
+
+    def _regional(self, cloud: str, regions: Sequence[str]) -> list[Unit]:
+        """A region that public sources brought, and the account lacks, is read from them again."""
+        asked = [
+            each for each in self._request.sources() if each.cloud == cloud and each.is_regional
         ]
-        places = [GLOBAL] if regions is None else regions
-        places = [place for place in places if f"{cloud}/{place}" not in self._given_up]
-        return [Unit(cloud, name, region) for region in places for name in names]
+        public = self._request.sources_beyond_account(cloud)
+        units = [
+            Unit(cloud, source.name, region if source.is_regional else GLOBAL)
+            for region in regions
+            if f"{cloud}/{region}" not in self._given_up
+            for source in (public if region in self._unlisted[cloud] else asked)
+        ]
+        return list(dict.fromkeys(units))
+
+
+def _public_regions(previous: Release | None) -> set[tuple[str, str]]:
+    with database.connect() as connection:
+        published.load(connection, previous, "previous_", leave_out=marts().keys() - {"regions"})
+        return public_regions(connection)
 
 
 def _batches(units: Sequence[Unit]) -> list[Batch]:

@@ -12,6 +12,7 @@ from catalog.common import database, locations
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.common.storage import checksum, file_checksum, in_parallel, write_whole
+from catalog.releases import ages, private
 from catalog.releases.store import (
     DATABASE,
     HISTORY_FILES,
@@ -71,6 +72,8 @@ def describe_age(age: timedelta) -> str:
 class Release:
     releases: ReleaseStore
     manifest: Manifest
+    is_named: bool = False
+    """The user asked for it by its version, and not as the current one."""
 
     @property
     def version(self) -> str:
@@ -203,6 +206,8 @@ class Release:
             self._check_database()
             raise CatalogError(f"Cannot open release {self.version}: {error}") from None
         _connected[self.version] = self
+        ages.set_clocks(connection, self)
+        private.lay_over(connection, self)
         if sealed:
             connection.execute("set enable_external_access = false")
         return connection
@@ -273,4 +278,4 @@ def open_release(version: str | None = None, releases: ReleaseStore | None = Non
     if manifest is None:
         known = ", ".join(releases.folders()[-5:]) or "none"
         raise InputError(f"No release {name} in {releases.store}. The newest there: {known}.")
-    return Release(releases, manifest)
+    return Release(releases, manifest, is_named=version not in (None, "latest"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import groupby
 from typing import Any
 
@@ -11,9 +12,9 @@ from catalog.common import locations
 from catalog.common.database import records
 from catalog.common.errors import CatalogError
 from catalog.common.storage import write_whole
-from catalog.common.wording import first_few
+from catalog.common.wording import counted, first_few
 from catalog.releases import doubt_lines
-from catalog.releases.reader import Release
+from catalog.releases.reader import Release, describe_age
 
 FILE = "summary.md"
 MOST_UNITS_LISTED = 3
@@ -28,7 +29,11 @@ CLOUDS = """
         (select count(on_demand_usd_per_hour) from prices where cloud = sources.cloud) as on_demand,
         (select count(spot_usd_per_hour) from prices where cloud = sources.cloud) as spot,
         (select count(unpriced_reason) from prices where cloud = sources.cloud) as unpriced,
-        (select count(*) from prices where cloud = sources.cloud and is_stale) as stale,
+        (
+            select count(*) from prices
+            where cloud = sources.cloud
+                and (is_stale or is_stale_now(least(stale_at, spot_stale_at)))
+        ) as stale,
         min(scraped_at) as oldest_scrape
     from sources group by cloud order by cloud"""
 UNPRICED = """
@@ -37,8 +42,23 @@ UNPRICED = """
     group by all order by cloud, prices desc, reason"""
 PROBLEMS = """
     select concat_ws('/', cloud, source, region) as unit, cloud, error, scraped_at as carried_from,
-        error_code
-    from sources where is_stale order by cloud, error, scraped_at is null, unit"""
+        error_code,
+        case
+            when scraped_at is null then 'Missing' when is_expired then 'Expired' else 'Stale'
+        end as state,
+        if(is_stale_now(stale_at), age_days(stated_at), null) as age_days
+    from sources where error is not null order by cloud, error, state desc, unit"""
+# Prices that are past their source's usual period, though no scrape of theirs has failed.
+OLD_PRICES = """
+    select
+        count(*) as prices, list_sort(list(distinct cloud || '/' || source)) as sources,
+        max(age_days(rate.stated_at)) as age_days, min(rate.expires_at) as expires_at,
+        has_expired(min(rate.expires_at)) as has_expired, is_left_out
+    from (from rates union all by name from fees) as rate
+    inner join sources as unit using (cloud, source)
+    where is_stale_now(rate.stale_at) and unit.region in (rate.region, 'global')
+        and unit.error is null and is_stale_now(rate.stated_at + (unit.stale_at - unit.stated_at))
+    group by is_left_out order by is_left_out"""
 CHANGES = "select kind, cause, count(*) as changes from changes group by all order by all"
 
 
@@ -53,6 +73,7 @@ class Summary:
     clouds: list[Row]
     unpriced: list[Row]
     problems: list[Row]
+    old_prices: list[Row]
     changes: list[Row]
     accepted: list[Row]
     warnings: list[str]
@@ -65,7 +86,8 @@ class Summary:
 
     @property
     def is_incomplete(self) -> bool:
-        return bool(self.incomplete_units or self.doubts_needing_attention)
+        is_old = any(not group["is_left_out"] for group in self.old_prices)
+        return bool(self.incomplete_units or self.doubts_needing_attention or is_old)
 
     def remarks(self) -> list[str]:
         """What needs someone's attention. Scrapes that failed for one cause share a line."""
@@ -77,15 +99,18 @@ class Summary:
                 never_answered.setdefault(source, problem["error"])
             else:
                 required.append(problem)
-        causes = groupby(required, lambda p: (p["cloud"], p["error"], not p["carried_from"]))
-        for (_, error, is_missing), group in causes:
+        causes = groupby(required, lambda p: (p["cloud"], p["error"], p["state"]))
+        for (_, error, state), group in causes:
             problems = list(group)
             units = [problem["unit"] for problem in problems]
             named = first_few(units, MOST_UNITS_LISTED)
-            line = f"{'Missing' if is_missing else 'Stale'}: {named}: {error}."
+            line = f"{state}: {named}: {error}."
+            if days := max(problem["age_days"] or 0 for problem in problems):
+                line += f" Its rows were last stated {describe_age(timedelta(days))} ago."
             if problems[0]["error_code"] == "held_back":
                 line += f" If that is real: catalog build --accept {units[0]} --reason TEXT"
             lines.append(line)
+        lines += map(_old_prices_line, self.old_prices)
         lines += [
             f"Optional: {source} has never answered ({error}). For its data, allow "
             f"{self.to_allow[source]}."
@@ -109,6 +134,19 @@ class Summary:
         return "\n\n".join(parts) + "\n"
 
 
+def _old_prices_line(group: Row) -> str:
+    line = (
+        f"{'Left out' if group['is_left_out'] else 'Old'}: {counted(group['prices'], 'price')} "
+        f"from {first_few(group['sources'], MOST_UNITS_LISTED)}, "
+        f"up to {describe_age(timedelta(group['age_days']))} old."
+    )
+    if expiry := group["expires_at"]:
+        line += (
+            f" The oldest {'expired' if group['has_expired'] else 'expire'} on {expiry:%Y-%m-%d}."
+        )
+    return line
+
+
 def _escape(value: object) -> str:
     text = " ".join(str("" if value is None else value).split())
     return re.sub(r"([\\`*_\[\]<>|&!~])", r"\\\1", text)
@@ -121,8 +159,9 @@ def _table(rows: list[Row]) -> str:
 
 def summarise(release: Release, *, is_new: bool = False) -> Summary:
     with release.connect(sealed=True) as connection:
-        clouds, unpriced, problems, changes = (
-            records(connection.execute(query)) for query in (CLOUDS, UNPRICED, PROBLEMS, CHANGES)
+        clouds, unpriced, problems, old_prices, changes = (
+            records(connection.execute(query))
+            for query in (CLOUDS, UNPRICED, PROBLEMS, OLD_PRICES, CHANGES)
         )
         doubts = doubt_lines.lines(connection)
     return Summary(
@@ -135,6 +174,7 @@ def summarise(release: Release, *, is_new: bool = False) -> Summary:
         clouds=clouds,
         unpriced=unpriced,
         problems=problems,
+        old_prices=old_prices,
         changes=changes,
         accepted=release.facts.get("accepted", []),
         warnings=release.facts.get("warnings", []),

@@ -23,6 +23,33 @@ create or replace macro fit_offers(
         where rate.region in (select places.place from places) and pricing is not null
     ),
 
+    listed_prices as (
+        select
+            price.cloud,
+            price.instance_type,
+            price.region,
+            if(asked.wants_spot, price.spot_stated_at, price.stated_at) as stated_at,
+            if(asked.wants_spot, price.spot_stale_at, price.stale_at) as stale_at,
+            has_expired(if(asked.wants_spot, price.spot_expires_at, price.expires_at))
+                as is_expired,
+            case
+                when is_expired then null
+                when asked.wants_spot then price.spot_usd_per_hour
+                else price.on_demand_usd_per_hour
+            end as listed_usd_per_hour,
+            case
+                when is_expired
+                    then expiry_reason(if(asked.wants_spot, price.spot_stated_at, price.stated_at))
+                when asked.wants_spot
+                    then coalesce(price.spot_unpriced_reason, 'No spot price is published.')
+                when asked.wants_plan then 'No price is published under ' || pricing || '.'
+                else price.unpriced_reason
+            end as why_unpriced
+        from prices as price
+        cross join asked
+        where price.region in (select places.place from places)
+    ),
+
     zoned as (
         select
             offered.cloud,
@@ -80,10 +107,9 @@ create or replace macro fit_offers(
         (node.max_pods - chosen.taken_pods)::bigint as available_pods,
         floor(coalesce(listed.gpus, 0))::bigint as available_gpus,
         case
-            when asked.wants_spot then price.spot_usd_per_hour
             when asked.wants_plan and node.cloud != 'own'
                 then planned.effective_usd_per_hour::decimal(18, 9)
-            else price.on_demand_usd_per_hour
+            else price.listed_usd_per_hour
         end as machine_usd_per_hour,
         fee.usd_per_hour::decimal(18, 9) as fee_usd_per_hour,
         (machine_usd_per_hour + case
@@ -99,7 +125,12 @@ create or replace macro fit_offers(
         planned.term_years,
         planned.payment,
         coalesce(len(places.place_zones), 0) as zone_count,
-        coalesce(price.is_stale or planned.is_stale or fee.is_stale, false) as is_stale,
+        case
+            when machine_usd_per_hour is null then null
+            when is_stale_now(least(coalesce(planned.stale_at, price.stale_at), fee.stale_at))
+                then age_days(least(coalesce(planned.stated_at, price.stated_at), fee.stated_at))
+        end as price_age_days,
+        price_age_days is not null as is_stale,
         chosen.is_confirmed,
         listed.is_burstable,
         listed.is_deprecated,
@@ -112,9 +143,7 @@ create or replace macro fit_offers(
                 then case
                     when chosen.has_fees and fee.region is null then 'The platform lists no fee.'
                 end
-            when asked.wants_spot then 'No spot price is published.'
-            when asked.wants_plan then 'No price is published under ' || pricing || '.'
-            else price.unpriced_reason
+            else price.why_unpriced
         end as unpriced_reason,
         case
             when price.region is null then 'not_in_region'
@@ -134,7 +163,7 @@ create or replace macro fit_offers(
     inner join places on node.cloud = places.place_cloud
     inner join instance_types as listed
         on node.cloud = listed.cloud and node.instance_type = listed.instance_type
-    left join prices as price
+    left join listed_prices as price
         on
             node.cloud = price.cloud
             and node.instance_type = price.instance_type
@@ -150,6 +179,7 @@ create or replace macro fit_offers(
             and node.instance_type = fee.instance_type
             and places.place = fee.region
             and node.profile = fee.profile
+            and not has_expired(fee.expires_at)
     left join zoned
         on
             node.cloud = zoned.cloud

@@ -78,6 +78,7 @@ create or replace macro fit_report(plans) as table (
         plan,
         term_years,
         payment,
-        fee_usd_per_hour
+        fee_usd_per_hour,
+        price_age_days
     from split
 );

@@ -94,7 +94,10 @@ create or replace macro named_rates(shapes) as table (
             list_sort(flatten(list(source_ids))) as skus,
             min(source) as source,
             min(scraped_at) as scraped_at,
-            bool_or(is_stale) as is_stale
+            bool_or(is_stale) as is_stale,
+            min(stated_at) as stated_at,
+            min(stale_at) as stale_at,
+            min(expires_at) as expires_at
         from needed
         inner join part_rates using (part)
         group by cloud, instance_type, region, plan, term_years, parts
@@ -142,7 +145,13 @@ create or replace macro named_prices(offered, priced) as table (
         case when on_demand.plan is null then 'no rate for one of its parts' end as unpriced_reason,
         coalesce(on_demand.source_ids, []) as source_ids,
         freshness.scraped_at,
-        freshness.is_stale
+        freshness.is_stale,
+        on_demand.stated_at,
+        on_demand.stale_at,
+        on_demand.expires_at,
+        spot.stated_at as spot_stated_at,
+        spot.stale_at as spot_stale_at,
+        spot.expires_at as spot_expires_at
     from query_table(offered) as places
     inner join freshness using (cloud, region)
     left join on_demand using (cloud, instance_type, region)

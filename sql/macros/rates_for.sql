@@ -12,12 +12,12 @@ and (
     or rate.payment = coalesce(nullif(split_part(pricing, ':', 3), ''), 'no_upfront')
 );
 
--- Each type's cheapest rate in each region under `pricing`; a type that has none has no row. Where
--- a savings plan and a reservation cost the same, the savings plan wins, as it is more flexible.
+-- Each type's cheapest rate in each region under `pricing`; a type that has none, or only expired
+-- ones, has no row. In a tie with a reservation the savings plan wins, as it is more flexible.
 create or replace macro rates_for(pricing, system := 'linux') as table
     select *
     from rates
-    where rates.os = system and is_priced_as(rates, pricing)
+    where rates.os = system and is_priced_as(rates, pricing) and not has_expired(rates.expires_at)
     qualify row_number() over (
         partition by rates.cloud, rates.instance_type, rates.region
         order by rates.effective_usd_per_hour asc, rates.plan not like 'savings%', rates.plan asc

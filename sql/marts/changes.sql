@@ -41,6 +41,7 @@ causes as (
         bool_or(
             units.is_missing != units.was_missing
             and (units.was_attempted or scopes.cloud not in (select opened.cloud from opened))
+            or (scopes.source = units.source and units.is_expired != units.was_expired)
         ) as is_gap,
         bool_or(units.is_fresh) as is_fresh
     from scopes

@@ -17,3 +17,6 @@ columns:
     min: 0
     max: 100000
   is_stale: rates
+  stated_at: node_fees
+  stale_at: node_fees
+  expires_at: node_fees

@@ -8,7 +8,10 @@ with parts as (
         split_part(fee, '/', 3) as part,
         if(regexp_matches(part, '^[A-Z]'), part, null) as tier,
         round(effective_usd_per_hour * hours_a_month(), 6) as usd_per_month,
-        is_stale
+        is_stale,
+        stated_at,
+        stale_at,
+        expires_at
     from fees
     where fee like 'disk/%'
 ),
@@ -25,7 +28,10 @@ disks as (
         max(usd_per_month) filter (part = 'throughput') as usd_per_mib_per_second_month,
         max(usd_per_month) filter (part = 'iops_over_32000') as usd_per_iops_month_over_32000,
         max(usd_per_month) filter (part = 'iops_over_64000') as usd_per_iops_month_over_64000,
-        bool_or(is_stale) as is_stale
+        bool_or(is_stale) as is_stale,
+        min(stated_at) as stated_at,
+        min(stale_at) as stale_at,
+        min(expires_at) as expires_at
     from parts
     group by cloud, region, disk_type, tier
 )

@@ -57,6 +57,9 @@ columns:
     type: integer
     description: The most billed MiB/s that one disk gets by default.
   is_stale: rates
+  stated_at: node_fees
+  stale_at: node_fees
+  expires_at: node_fees
   usd_per_iops_month_over_32000:
     type: double
     description: On io2, the lower price of each IOPS from 32,001 to 64,000.

@@ -8,6 +8,9 @@ select
     source,
     source_ids,
     scraped_at,
-    is_stale
+    is_stale,
+    stated_at,
+    stale_at,
+    expires_at
 from rates_4_with_age
 where fee is not null and not is_expired;

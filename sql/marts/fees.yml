@@ -23,3 +23,6 @@ columns:
     description: The SKUs or meters behind the price, where they are recorded.
   scraped_at: rates
   is_stale: rates
+  stated_at: rates
+  stale_at: rates
+  expires_at: rates

@@ -5,6 +5,9 @@ select
     region,
     split_part(fee, '/', 2) as profile,
     effective_usd_per_hour as usd_per_hour,
-    is_stale
+    is_stale,
+    stated_at,
+    stale_at,
+    expires_at
 from fees
 where fee like 'node/%';

@@ -17,3 +17,12 @@ columns:
     min: 0
     max: 100000
   is_stale: rates
+  stated_at:
+    type: timestamp
+    description: When its source last stated the price, in UTC.
+  stale_at:
+    type: timestamp
+    description: From when the price is stale; see `rates`.
+  expires_at:
+    type: timestamp
+    description: From when the price is too old to use; see `rates`.

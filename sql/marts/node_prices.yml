@@ -47,3 +47,6 @@ columns:
     description: >-
       What the platform adds to the machine's price: EKS Auto Mode's fee, and otherwise 0. Where Auto
       Mode lists none it is null, and so are the prices per core, GiB and pod.
+  price_age_days:
+    type: double
+    description: Where one of the row's prices is stale now, the days since the oldest was last stated. Otherwise null.

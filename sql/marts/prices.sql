@@ -23,6 +23,16 @@ unpriced as (
     where os = 'linux' and plan = 'on_demand' and unpriced_reason is not null
 ),
 
+expired as (
+    select
+        cloud, instance_type, region,
+        any_value(expiry_reason(stated_at)) filter (plan = 'on_demand') as on_demand_reason,
+        any_value(expiry_reason(stated_at)) filter (plan = 'spot') as spot_reason
+    from rates_4_with_age
+    where is_expired and os = 'linux' and plan in ('on_demand', 'spot')
+    group by cloud, instance_type, region
+),
+
 -- The doubts that bear on a row: on its two rates, its offering, or its type.
 doubted_rates as (
     select
@@ -66,9 +76,11 @@ freshness as (
     select
         places.cloud,
         places.region,
-        min(units.scraped_at) filter (units.feed != 'offer') as scraped_at,
-        bool_or(units.is_stale and units.feed != 'offer') as is_stale,
-        bool_or(units.is_stale and units.feed = 'offer') as is_offer_stale,
+        min(units.scraped_at) as scraped_at,
+        bool_or(units.is_stale) as is_stale,
+        bool_or(units.is_stale and units.feed in ('shapes', 'offerings')) as are_types_stale,
+        bool_and(units.is_inherited) filter (units.feed = 'on_demand') as is_on_demand_inherited,
+        bool_and(units.is_inherited) filter (units.feed = 'spot') as is_spot_inherited,
         bool_or(not units.is_missing and units.feed = 'on_demand') as has_price_list
     from places
     inner join unit_feeds as units
@@ -78,7 +90,7 @@ freshness as (
             units.cloud = replaced.cloud
             and units.source = replaced.source
             and places.region = replaced.region
-    where units.feed in ('shapes', 'offerings', 'on_demand', 'spot', 'offer')
+    where units.feed in ('shapes', 'offerings', 'on_demand', 'spot')
     group by places.cloud, places.region
 )
 
@@ -96,6 +108,8 @@ select
         else coalesce(
             unpriced.unpriced_reason,
             'in doubt: ' || doubted_rates.explanation,
+            expired.on_demand_reason,
+            if(freshness.is_on_demand_inherited, earlier.unpriced_reason, null),
             'no Linux on-demand price is listed'
         )
     end as unpriced_reason,
@@ -103,14 +117,24 @@ select
     coalesce(
         least(freshness.scraped_at, on_demand.scraped_at, spot.scraped_at), raw_build.now
     ) as scraped_at,
-    true in (
-        freshness.is_stale,
-        freshness.is_offer_stale and on_demand.offer_usd_per_hour is not null,
-        on_demand.is_stale,
-        spot.is_stale,
-        doubted_rates.is_offering_stale,
-        doubted_types.cloud is not null
-    ) is true as is_stale,
+    -- The prices of a type whose shape or offering is carried forward are stale with it.
+    case
+        when freshness.are_types_stale or doubted_rates.is_offering_stale then raw_build.now
+        when doubted_types.cloud is not null then raw_build.now
+    end as type_stale_at,
+    true in (freshness.is_stale, on_demand.is_stale, spot.is_stale, type_stale_at is not null)
+    is true as is_stale,
+    on_demand.stated_at,
+    if(on_demand.cloud is null, null, least(on_demand.stale_at, type_stale_at)) as stale_at,
+    on_demand.expires_at,
+    spot.stated_at as spot_stated_at,
+    if(spot.cloud is null, null, least(spot.stale_at, type_stale_at)) as spot_stale_at,
+    spot.expires_at as spot_expires_at,
+    case
+        when spot.cloud is not null then null
+        when expired.spot_reason is not null then expired.spot_reason
+        when freshness.is_spot_inherited then earlier.spot_unpriced_reason
+    end as spot_unpriced_reason,
     coalesce(on_demand.credit, spot.credit) as credit,
     withheld_prices.withheld_reason
 from offered
@@ -120,5 +144,7 @@ left join on_demand using (cloud, instance_type, region)
 left join spot using (cloud, instance_type, region)
 left join unpriced using (cloud, instance_type, region)
 left join withheld_prices using (cloud, instance_type, region)
+left join expired using (cloud, instance_type, region)
+left join previous_prices as earlier using (cloud, instance_type, region)
 left join doubted_rates using (cloud, instance_type, region)
 left join doubted_types using (cloud, instance_type);

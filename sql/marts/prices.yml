@@ -23,7 +23,7 @@ columns:
     max: 100000
   offer_usd_per_hour:
     type: decimal(18, 9)
-    description: The on-demand rate in the RateCard of the offer given as --azure-offer. Otherwise null.
+    description: The on-demand rate of the offer given as --azure-offer. It is private; see `offer_rates`.
     min: 0.000001
     max: 100000
   unpriced_reason:
@@ -41,7 +41,7 @@ columns:
     required: true
   is_stale:
     type: boolean
-    description: The row uses older data, because the latest scrape failed or a value is in `doubts`.
+    description: When the release was made, one of its prices was stale, or its shape or offering was carried forward.
     required: true
   credit:
     type: varchar
@@ -50,6 +50,40 @@ columns:
   withheld_reason:
     type: varchar
     description: Why prices that a second-hand source lists for this row, under any plan, are not published.
+    json: false
+  stated_at:
+    type: timestamp
+    if_absent: rate_scraped_at(prices, 'on_demand')
+    description: When its source last stated the on-demand price, in UTC. Null without a price.
+    json: false
+  stale_at:
+    type: timestamp
+    if_absent: usual_stale_at(rate_scraped_at(prices, 'on_demand'), is_stale)
+    description: From when the on-demand price is stale; see `rates`.
+    json: false
+  expires_at:
+    type: timestamp
+    if_absent: usual_expires_at(rate_scraped_at(prices, 'on_demand'))
+    description: From when the on-demand price is too old to use; see `rates`.
+    json: false
+  spot_stated_at:
+    type: timestamp
+    if_absent: rate_scraped_at(prices, 'spot')
+    description: When its source last stated the spot price, in UTC. Null without a price.
+    json: false
+  spot_stale_at:
+    type: timestamp
+    if_absent: usual_stale_at(rate_scraped_at(prices, 'spot'), is_stale)
+    description: From when the spot price is stale.
+    json: false
+  spot_expires_at:
+    type: timestamp
+    if_absent: usual_expires_at(rate_scraped_at(prices, 'spot'))
+    description: From when the spot price is too old to use.
+    json: false
+  spot_unpriced_reason:
+    type: varchar
+    description: Why there is no spot price, where one has expired. Otherwise null.
     json: false
 tests:
   - (on_demand_usd_per_hour is null) = (unpriced_reason is not null)

@@ -41,7 +41,7 @@ columns:
     max: 100000
   offer_usd_per_hour:
     type: double
-    description: For Linux on demand, the rate in the RateCard of the offer given as --azure-offer. Otherwise null.
+    description: For Linux on demand, the rate of the offer given as --azure-offer. It is private; see `offer_rates`.
     min: 0.000001
     max: 100000
   source:
@@ -57,10 +57,25 @@ columns:
     required: true
   is_stale:
     type: boolean
-    description: The price was carried forward, because the latest scrape failed or was doubted.
+    description: The price was past `stale_at` when the release was made.
     required: true
   credit:
     type: varchar
     description: For a second-hand price, whose copy it was read from. Null where it came from the provider.
+  stated_at:
+    type: timestamp
+    if_absent: scraped_at
+    description: When its source last stated the price, in UTC. A price's age is the time since.
+    required: true
+  stale_at:
+    type: timestamp
+    if_absent: usual_stale_at(scraped_at, is_stale)
+    description: >-
+      From when the price is stale: the end of its source's usual period, or at once if the latest scrape
+      failed or was doubted. Null in the sample.
+  expires_at:
+    type: timestamp
+    if_absent: usual_expires_at(scraped_at)
+    description: From when the price is too old to use. Null in the sample, and while runs leave its region out.
 tests:
   - effective_usd_per_hour <= max_usd_per_hour

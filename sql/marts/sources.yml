@@ -19,7 +19,7 @@ columns:
     min: 0
   is_stale:
     type: boolean
-    description: The latest attempt failed or was rejected.
+    description: The latest attempt failed or was rejected, or the scrape in use is past `stale_at`.
     required: true
   error:
     type: varchar
@@ -36,9 +36,33 @@ columns:
   error_code:
     type: varchar
     description: The kind of error, for programs. Null where there is none, or the archive does not say.
-    values: [no_credentials, denied, refused, throttled, unavailable, damaged, held_back, rolled_back]
+    values: [no_credentials, denied, refused, throttled, unavailable, damaged, held_back, rolled_back, frozen]
   credit:
     type: varchar
     description: Whose copy of the provider's data this source is. Null where it is the provider's own.
+  stated_at:
+    type: timestamp
+    if_absent: scraped_at
+    description: >-
+      When the source last stated these rows, in UTC: the time of the scrape, or the date of a file that
+      is rebuilt on a schedule. Null where no scrape is in use.
+  stale_at:
+    type: timestamp
+    if_absent: usual_stale_at(scraped_at, false)
+    description: When the source's usual period ends, counted from `stated_at`. Null in the sample.
+  expires_at:
+    type: timestamp
+    if_absent: usual_expires_at(scraped_at)
+    description: When its prices expire. Null in the sample, and while runs leave the unit out.
+  is_expired:
+    type: boolean
+    if_absent: "false"
+    description: It was past `expires_at` when the release was made, so its prices are not published.
+    required: true
+  is_left_out:
+    type: boolean
+    if_absent: "false"
+    description: The user's own --cloud or --region kept the latest run from it.
+    required: true
 tests:
   - is_stale or scraped_at is not null

@@ -88,9 +88,11 @@ carried as (
 
 advice as (
     select cloud, instance_type, region, os, interruption_band from stg_aws_spot_advisor
+    where (cloud, 'spot_advisor') not in (select cloud, source from sources where is_expired)
     union
     select cloud, instance_type, region, os, interruption_band from previous_spot_prices
     where (cloud, 'spot_advisor') in (select cloud, source from inherited_units)
+    and (cloud, 'spot_advisor') not in (select cloud, source from sources where is_expired)
 )
 
 select

@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from collections import namedtuple
+from email.utils import format_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -83,6 +84,7 @@ class Clouds:
         self.dead_endpoints = set()  # AWS regions that answer nothing, whatever is asked.
         self.subscriptions = [ACCOUNTS["AZURE_SUBSCRIPTION_ID"]]
         self.barred = set()  # GCP projects that the caller may not name as the one to bill.
+        self.frozen_at = None  # When the files that are rebuilt on a schedule last were.
         self.latency = 0
         self.on_call = lambda: None  # Runs before each answer.
         self._closing = threading.Event()
@@ -216,6 +218,8 @@ class Handler(BaseHTTPRequestHandler):
         body = replies.page(unit.cloud, unit.source, rows[offset : offset + size], following)
         # Retail Prices sends this on good replies too, where it means nothing.
         headers = {"x-ms-ratelimit-retailPrices-retry-after": "60"}
+        if clouds.frozen_at:
+            headers["Last-Modified"] = format_datetime(clouds.frozen_at, usegmt=True)
         return self.send(
             200, headers, "<html>Sign in</html>" if fault == "garbage" else body, fault
         )

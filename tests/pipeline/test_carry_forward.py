@@ -50,29 +50,6 @@ def test_without_a_listing_the_known_units_are_scraped_and_stay_fresh(first, clo
     assert nights.stale_regions() == set()
 
 
-def test_a_narrow_run_makes_nothing_else_stale_however_old(first, later):
-    later(40)
-    assert nights.night(["aws"], ["us-east-1"]).incomplete_units == 0
-    assert nights.query("select count(*), count(*) filter (is_stale) from prices") == [(60, 0)]
-
-
-@pytest.mark.slow
-def test_past_the_age_limit_rows_go_as_a_gap_and_come_back_as_one(first, clouds, later):
-    clouds.fail("azure/skus/westeurope", "deny")
-    clouds.fail("gcp", "deny")
-    later(8)
-    summary = nights.night()
-    assert nights.price("Standard_D2s_v5", "westeurope") == "no row"
-    assert nights.price("n2-standard-2", "us-east1") == "no row"
-    assert all("rows dropped, last good scrape is over 7 days old" in r for r in summary.remarks())
-    assert nights.query("select distinct cause from changes") == [("gap",)]
-
-    clouds.faults.clear()
-    later(9)
-    assert nights.night().incomplete_units == 0
-    assert nights.query("select distinct cause from changes") == [("gap",)]
-
-
 def test_a_damaged_page_falls_back_to_the_scrape_before(first, home):
     attempt = nights.scrape(["aws"])["aws/spot/eu-west-1"]
     page = nights.archive().page_path(attempt.unit, attempt.run_id, attempt.pages[0].name)
@@ -93,9 +70,9 @@ def test_the_ratecard_fails_no_run_and_belongs_to_the_run_that_asked(first, clou
     clouds.fail("azure/ratecard", "deny")
     summary = nights.night(["azure"], offer="MS-AZR-0003P")
     assert (summary.incomplete_units, len(summary.remarks()), offer()) == (0, 1, 0.048)
-    assert nights.stale_regions() == {"eastus", "westeurope"}
+    assert nights.stale_regions() == set()
     nights.night(["azure"], offer="MS-AZR-0063P")
-    assert (offer(), nights.stale_regions()) == (None, set())
+    assert offer() is None
     assert nights.night(["azure"]).remarks() == []
 
 
@@ -120,11 +97,12 @@ def test_an_interrupted_run_resumes_without_fetching_finished_units(clouds):
     assert clouds.calls_to("aws/prices/eu-west-1")
 
 
-def test_a_run_interrupted_long_ago_starts_afresh(clouds, later):
+@pytest.mark.parametrize(("days", "asked"), [(1, []), (0, ["aws"])], ids=["next night", "narrower"])
+def test_only_the_same_run_on_the_same_night_is_resumed(clouds, later, days, asked):
     interrupt_after(["aws/prices/eu-west-1"])
     clouds.calls.clear()
-    later(2)
-    nights.scrape(["aws"])
+    later(days)
+    nights.scrape(asked)
     assert clouds.calls_to("aws/prices/eu-west-1")
 
 

@@ -19,10 +19,10 @@ import zstandard
 
 from catalog.common.errors import CatalogError
 from catalog.common.storage import Store, checksum
-from catalog.pipeline.archive.records import Attempt, Decision, HistoryMark, Page, Run, Unit
+from catalog.pipeline.archive.records import Attempt, Decision, HistoryMark, Page, Run, Scope, Unit
 
-# Long enough for the next night to resume, short enough that old replies never pass as fresh.
-RESUME_WITHIN = timedelta(hours=36)
+# Long enough for a reboot or a retried job, and well short of the next night, which scrapes anew.
+RESUME_WITHIN = timedelta(hours=6)
 
 Record = TypeVar("Record")
 
@@ -64,11 +64,11 @@ class Archive:
                 return run
         return None
 
-    def start_run(self, after_release: str | None = None) -> Run:
+    def start_run(self, scope: Scope, after_release: str | None) -> Run:
         counts = (int(name[1:].partition("-")[0]) for name in self.run_ids() if name[0] == "r")
         started = now()
         run_id = f"r{max(counts, default=0) + 1:06}-{started:%Y%m%dT%H%M%S.%f}Z"
-        run = Run(run_id, started, after_release=after_release)
+        run = Run(run_id, started, after_release=after_release, scope=scope)
         self._write(f"runs/{run_id}", run)
         return run
 

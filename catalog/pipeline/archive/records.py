@@ -59,12 +59,23 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
         return f"{self.unit}/{self.run_id}"
 
 
+class Scope(Struct, frozen=True, omit_defaults=True):
+    """What the user asked a run for."""
+
+    clouds: tuple[str, ...]
+    regions: tuple[str, ...] = ()
+    """Empty for all."""
+    public_clouds: tuple[str, ...] = ()
+    options: tuple[tuple[str, str], ...] = ()
+
+
 class Run(Struct, frozen=True):
     run_id: str
     started_at: datetime
     is_finished: bool = False
     after_release: str | None = None
     """The release that was current when it began."""
+    scope: Scope | None = None
 
 
 class HistoryMark(Struct, frozen=True):

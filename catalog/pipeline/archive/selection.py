@@ -3,7 +3,7 @@
 Resuming, scraping one cloud and carrying a failed region forward all come down to this.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -72,12 +72,22 @@ def listings(choices: Iterable[ScrapeChoice]) -> dict[str, ScrapeChoice]:
     return {listing.unit.cloud: listing for listing in found}
 
 
-def usable(archive: Archive) -> list[ScrapeChoice]:
-    """For every unit that still matters, whatever its age."""
+def usable(archive: Archive, public: Collection[tuple[str, str]] = ()) -> list[ScrapeChoice]:
+    """For every unit that still matters, whatever its age.
+
+    `public` has the regions that only public sources give, which no account's listing ends.
+    """
     index = {unit: runs for unit, runs in archive.index().items() if unit[:2] in sources()}
     rejected = rejections(archive.decisions())
     choices = in_parallel(lambda unit: _choose(archive, unit, index[unit], rejected), index)
-    listed = {cloud: each.used.regions for cloud, each in listings(choices).items() if each.used}
+    listed = {
+        cloud: {
+            *listing.used.regions,
+            *(region for of, region in public if of == cloud and listing.unit.source == LISTING),
+        }
+        for cloud, listing in listings(choices).items()
+        if listing.used
+    }
 
     def matters(choice: ScrapeChoice) -> bool:
         cloud, _, region = choice.unit

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,12 @@ from catalog.common.storage import Store
 from catalog.pipeline.archive import decisions, selection
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import Attempt
-from catalog.pipeline.modeling import checks, clock, history_guard, inputs, notes, units
+from catalog.pipeline.modeling import ages, checks, clock, history_guard, inputs, notes, units
 from catalog.pipeline.modeling.accepted import Accepted
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.modeling.pages import Pages
 from catalog.pipeline.publishing import draft
-from catalog.releases import published
+from catalog.releases import private, published
 from catalog.releases.reader import Release, open_release
 from catalog.releases.store import ReleaseStore, is_sample
 
@@ -59,7 +59,9 @@ def build(
     archive = Archive(SAMPLE) if sample else archive
     previous = None if sample else previous_release(releases)
     with _database(folder) as connection:
-        now, facts = model(connection, archive, previous, folder, rulings or Rulings())
+        now, facts = model(
+            connection, archive, previous, folder, rulings or Rulings(), sample=sample
+        )
         about = {
             "version": releases.next_version(now, sample=sample),
             "created": f"{now:%Y-%m-%dT%H:%M:%SZ}",
@@ -75,12 +77,15 @@ def model(
     previous: Release | None,
     folder: Path,
     rulings: Rulings,
+    *,
+    sample: bool = False,
 ) -> tuple[datetime, dict[str, Any]]:
     """Makes and checks the marts. Returns their time, and the facts for the manifest."""
     before = previous.facts if previous else {}
     last_attempts = selection.last_attempts(archive)
     published.load(connection, previous, "previous_")
-    dating = clock.date(_clock(archive, last_attempts, previous), previous)
+    newest = _clock(archive, last_attempts, previous)
+    dating = clock.date(newest, previous)
     if dating.was_ahead:
         clock.move_back(connection, "previous_", dating.now)
     night = Night(
@@ -89,26 +94,36 @@ def model(
         last_attempts[0].run_id if last_attempts else None,
         frozenset(a.unit.cloud for a in last_attempts if a.error or not a.unit.is_listing),
         before.get("given_up", []) if rulings.given_up is None else rulings.given_up,
+        scope=ages.scope_of(archive, last_attempts),
+        clock_lag=dating.now - newest,
+        is_sample=sample,
+        publishes_offer=settings.load().publish_offer,
     )
     losses = [] if rulings.restart_history else history_guard.check(archive, previous, night.now)
     pages = Pages(archive, folder / "pages")
     states = _unit_states(connection, archive, pages, before.get("answered", ()), night)
     limit_mb = max(MEMORY_LIMIT_MB, MEMORY_LIMIT_MB_PER_UNIT * len(states))
     connection.execute(f"set memory_limit = '{limit_mb:.0f}MB'")
-    models.run(connection, inputs=inputs.load(connection, night, states, pages, rulings.accepted))
+    views = inputs.load(connection, night, states, pages, rulings.accepted)
+    moved = [] if sample else private.load(connection, previous)
+    models.run(connection, inputs=views)
+    ages.stop_clock(connection, night.now)
     if failures := checks.blocking(connection):
         raise Blocked(_failure_report(failures, states))
+    if not sample:
+        private.save(connection, folder)
     return night.now, {
         "previous": previous and previous.version,
         "run": night.run_id,
         "history_since": _history_since(connection, night.now),
         "clocks": [time.isoformat() for time in dating.clocks],
         "given_up": sorted(night.given_up),
+        "max_stale_days": night.max_stale / timedelta(days=1),
         "answered": units.answered(states),
         "azure_offer": next((s.used.argument for s in states if s.used and s.used.argument), None),
         **notes.on_units(states, night),
         **notes.on_doubts(connection, rulings.reason),
-        "warnings": losses + dating.warnings() + checks.warnings(connection),
+        "warnings": losses + moved + dating.warnings() + checks.warnings(connection),
     }
 
 
@@ -178,7 +193,9 @@ def _unit_states(
 ) -> list[units.UnitState]:
     before, public_regions = units.published_units(connection), units.public_regions(connection)
     while True:
-        states = units.decide(selection.usable(archive), before, public_regions, answered, night)
+        states = units.decide(
+            selection.usable(archive, public_regions), before, public_regions, answered, night
+        )
         if not (damaged := pages.fetch([state.used for state in states if state.used])):
             return states
         keys = [attempt.key for attempt in damaged]

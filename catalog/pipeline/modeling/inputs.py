@@ -7,6 +7,7 @@ raw_build              the build's "now", and what follows from it
 raw_given_up           the clouds and regions that a user has given up
 raw_acceptances        the doubted values that a user has accepted
 raw_released_units     the whole scrapes that a user has accepted
+raw_offer_rates        an offer's stored rates, which releases/private.py adds
 mart_columns           what the marts' YAML files declare
 """
 
@@ -34,9 +35,12 @@ TEXT = "varchar"
 TABLES = {
     "raw_units": dict.fromkeys(("cloud", "source", "region", "run_id", "error", "error_code"), TEXT)
     | {"scraped_at": "timestamp", "attempted_at": "timestamp"}
-    | {"row_count": "bigint", "is_inherited": "boolean"},
+    | {"row_count": "bigint", "is_inherited": "boolean"}
+    | {"stated_at": "timestamp", "is_left_out": "boolean", "offer": TEXT},
     "raw_build": {"now": "timestamp", "scraped_clouds": "varchar[]"}
-    | {"stale_before": "timestamp", "forget_before": "timestamp"},
+    | {"stale_before": "timestamp", "forget_before": "timestamp"}
+    | {"max_stale_days": "double", "is_sample": "boolean", "publishes_offer": "boolean"},
+    "raw_offer_rates": {name: each.type for name, each in marts()["offer_rates"].columns.items()},
     "raw_given_up": {"cloud": TEXT, "region": TEXT},
     "raw_acceptances": {"key": TEXT, "scraped_value": TEXT},
     "raw_released_units": dict.fromkeys(Unit._fields, TEXT),
@@ -61,11 +65,15 @@ def load(
         "now": night.now,
         "stale_before": night.now - night.max_stale,
         "forget_before": night.now - MEMORY,
+        "max_stale_days": night.max_stale / timedelta(days=1),
+        "is_sample": night.is_sample,
+        "publishes_offer": night.publishes_offer,
         "scraped_clouds": sorted(night.scraped_clouds),
     }
     rows: dict[str, list[dict[str, Any]]] = {
         "raw_units": [unit.row() for unit in units],
         "raw_build": [build],
+        "raw_offer_rates": [],
         "raw_given_up": [_parts(scope, "cloud", "region") for scope in night.given_up],
         "raw_acceptances": [
             {"key": key, "scraped_value": value} for key, value in accepted.values.items()

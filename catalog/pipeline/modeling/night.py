@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from catalog.pipeline.archive.records import Scope
+
 
 @dataclass(frozen=True)
 class Night:
@@ -15,5 +17,9 @@ class Night:
     """Those that the newest run scraped. Only their troubles change its exit status."""
     given_up: Sequence[str] = ()
     """Each is CLOUD or CLOUD/REGION."""
-    accepted: Sequence[str] = ()
-    """The scopes of --accept."""
+    scope: Scope | None = None
+    """The clouds and regions that the user asked the newest run for. None without a run."""
+    clock_lag: timedelta = timedelta(0)
+    """How far the newest run's clock was behind `now`."""
+    is_sample: bool = False
+    publishes_offer: bool = False

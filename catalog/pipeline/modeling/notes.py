@@ -36,7 +36,9 @@ def on_units(states: Sequence[UnitState], night: Night) -> dict[str, Any]:
     }
     return {
         "incomplete_units": sum(
-            not state.is_optional and state.unit.cloud in night.scraped_clouds for state in failed
+            state.unit.cloud in night.scraped_clouds
+            for state in failed
+            if not (state.is_optional or state.is_left_out)
         ),
         "to_allow": to_allow,
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 import duckdb
@@ -10,6 +10,7 @@ import duckdb
 from catalog.common.database import records
 from catalog.pipeline.archive.records import GLOBAL, LISTING, PUBLIC_LISTING, Attempt, Unit
 from catalog.pipeline.archive.selection import ScrapeChoice, listings
+from catalog.pipeline.modeling import ages
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.registry import Source, sources
 
@@ -19,6 +20,7 @@ class Scrape:
     run_id: str
     scraped_at: datetime
     row_count: int
+    stated_at: datetime
 
     def precedes(self, other: "Scrape", night: Night) -> bool:
         """Whether it is from an earlier run. Tonight's is the latest, whatever the clock said."""
@@ -39,6 +41,8 @@ class UnitState:
     error_code: str | None = None
     has_answered: bool = True
     """Whether its source ever has, as far as the archive and the previous release show."""
+    is_left_out: bool = False
+    """The user's own choice of clouds and regions kept the newest run from it."""
 
     @property
     def source(self) -> Source:
@@ -57,6 +61,8 @@ class UnitState:
             "attempted_at": self.attempted_at,
             "error": self.error,
             "error_code": self.error_code,
+            "offer": self.used and self.used.argument,
+            "is_left_out": self.is_left_out,
             "is_inherited": bool(self.scrape and not self.used),
         }
 
@@ -67,11 +73,22 @@ def published_units(connection: duckdb.DuckDBPyConnection) -> dict[Unit, UnitSta
     for row in records(connection.execute("from previous_sources")):
         unit = Unit(row["cloud"], row["source"], row["region"])
         scrape = row["run_id"] and Scrape(
-            row["run_id"], row["scraped_at"].replace(tzinfo=UTC), row["row_count"]
+            row["run_id"],
+            row["scraped_at"].replace(tzinfo=UTC),
+            row["row_count"],
+            (row["stated_at"] or row["scraped_at"]).replace(tzinfo=UTC),
         )
         if unit[:2] in sources():
             at = row["attempted_at"].replace(tzinfo=UTC)
-            states[unit] = UnitState(unit, at, scrape, None, row["error"], row["error_code"])
+            states[unit] = UnitState(
+                unit,
+                at,
+                scrape,
+                None,
+                row["error"],
+                row["error_code"],
+                is_left_out=bool(row["is_left_out"]),
+            )
     return states
 
 
@@ -109,7 +126,11 @@ def decide(
         if _name(unit) in answered and state.source.optional == "never"
     }
     return [
-        replace(_within_age(state, night), has_answered=_name(unit) in answered)
+        replace(
+            state,
+            has_answered=_name(unit) in answered,
+            is_left_out=ages.is_left_out(unit, night.scope) if night.scope else state.is_left_out,
+        )
         for unit, state in sorted(states.items())
         if unit.cloud in counted  # Not one that never answered, and that the last run left out.
         if not {unit.cloud, f"{unit.cloud}/{unit.region}"}.intersection(night.given_up)
@@ -126,11 +147,12 @@ def _name(unit: Unit) -> str:
 
 def _from_archive(choice: ScrapeChoice, published: UnitState | None, night: Night) -> UnitState:
     latest, used = choice.latest, choice.used
-    scrape = None
-    if used:
-        scrape = Scrape(used.run_id, used.scraped_at.replace(microsecond=0), used.row_count)
+    scrape = _scrape(used, published.scrape if published else None, night) if used else None
     attempted_at = latest.scraped_at.replace(microsecond=0)
     state = UnitState(choice.unit, attempted_at, scrape, used, choice.problem, choice.problem_code)
+    if used and not state.error and (since := ages.frozen_since(used)):
+        error = f"the file was last rebuilt on {since:%Y-%m-%d}"
+        state = replace(state, error=error, error_code="frozen")
     if not (published and published.scrape) or choice.source.option:
         return state
     if not scrape:
@@ -145,6 +167,13 @@ def _from_archive(choice: ScrapeChoice, published: UnitState | None, night: Nigh
         is_tonights = latest.run_id == night.run_id
         return replace(state, scrape=published.scrape, used=None) if is_tonights else published
     return state
+
+
+def _scrape(used: Attempt, published: Scrape | None, night: Night) -> Scrape:
+    """A scrape is dated once, when it is first published and its clock can be checked."""
+    is_dated = published and published.run_id == used.run_id
+    stated_at = published.stated_at if published and is_dated else ages.stated_at(used, night)
+    return Scrape(used.run_id, used.scraped_at.replace(microsecond=0), used.row_count, stated_at)
 
 
 def _inherited(
@@ -181,12 +210,3 @@ def _after_switch(
     if state.attempted_at < other.attempted_at:
         state = replace(state, error=None, error_code=None)
     return state if state.scrape or state.error else None
-
-
-def _within_age(state: UnitState, night: Night) -> UnitState:
-    """A failed unit's last good scrape is carried forward for a limited time."""
-    if state.error and state.scrape and abs(night.now - state.scrape.scraped_at) > night.max_stale:
-        days = night.max_stale / timedelta(days=1)
-        error = f"{state.error}; rows dropped, last good scrape is over {days:g} days old"
-        return replace(state, scrape=None, used=None, error=error)
-    return state

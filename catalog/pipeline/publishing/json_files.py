@@ -132,7 +132,7 @@ def _index(connection: DuckDBPyConnection, about: Mapping[str, Any]) -> dict[str
             using (cloud)
         order by cloud
     """
-    stale = "select cloud, source, region from sources where is_stale order by all"
+    stale = "select cloud, source, region from sources where error is not null order by all"
     pricings = f"""
         select distinct {", ".join(json_schemas.PRICING_KEY)} from rates
         where os = 'linux' order by all

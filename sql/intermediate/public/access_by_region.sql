@@ -26,8 +26,11 @@ create or replace macro last_read(units) as table (
         max(fed.scraped_at) filter (fed.feed = 'offerings' and not fed.is_public_source)
             as by_account,
         max(fed.scraped_at) filter (fed.feed = 'shapes' and fed.is_public_source) as in_public,
+        -- A run with an account reads public sources too, for the regions that the account lacks.
+        max(fed.attempted_at) filter (fed.feed = 'regions' and fed.is_public_source) as public_run,
         by_account is null and in_public is not null as is_public_only,
-        coalesce(in_public > by_account, is_public_only) as is_read_in_public
+        is_public_only or (in_public > by_account and public_run > by_account) is true
+            as is_read_in_public
     from places
     left join fed on places.cloud = fed.cloud and fed.region in (places.region, 'global')
     group by places.cloud, places.region

@@ -16,9 +16,7 @@ hardware as (
     select * from stg_aws_public_hardware
     union all by name
     select instance_type, cpu_manufacturer, accelerators from previous_instance_types
-    where
-        cloud = 'aws'
-        and (cloud, 'public_hardware') in (select cloud, source from inherited_units)
+    where cloud = 'aws' and not exists (select 1 from stg_aws_public_hardware)
 ),
 
 accelerated as (

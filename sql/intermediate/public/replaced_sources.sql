@@ -1,4 +1,4 @@
--- One row per public source and region where an account has since given all that it feeds.
+-- One row per public source and region where an account has then or since given all that it feeds.
 -- Its rows there end, which is no loss. Its unit ends once that holds in all of its regions.
 create or replace table replaced_sources as
 with fed as (
@@ -17,7 +17,7 @@ public_feeds as (
     from fed
     inner join place_access
         on fed.cloud = place_access.cloud and fed.region in (place_access.region, 'global')
-    where fed.is_public_only and fed.is_inherited
+    where fed.is_public_only and fed.run_id is not null
 ),
 
 covered as (
@@ -34,7 +34,10 @@ covered as (
             and public_feeds.feed = account.feed
             and account.region in (public_feeds.place, 'global')
             and not account.is_public_only
-            and public_feeds.scraped_at < account.scraped_at
+            and (
+                public_feeds.scraped_at < account.scraped_at
+                or public_feeds.run_id = account.run_id
+            )
     group by
         public_feeds.cloud, public_feeds.source, public_feeds.place, public_feeds.region,
         public_feeds.feed

@@ -14,7 +14,6 @@ create or replace table rate_columns (
     effective_usd_per_hour double,
     upfront_usd double,
     max_usd_per_hour double,
-    offer_usd_per_hour double,
     source_ids varchar[],
     unpriced_reason varchar
 );

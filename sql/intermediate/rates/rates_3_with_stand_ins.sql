@@ -11,11 +11,11 @@ standing_in as (
 )
 
 select
-    listed.* exclude (unpriced_reason, has_conflict) replace (
-        if(is_fit_offer(listed), listed.offer_usd_per_hour, null) as offer_usd_per_hour,
+    listed.* exclude (unpriced_reason, has_conflict, is_stale) replace (
         coalesce(listed.scraped_at, units.scraped_at) as scraped_at,
-        units.is_stale or listed.is_stale is true as is_stale
-    )
+        coalesce(listed.stated_at, listed.scraped_at, units.stated_at) as stated_at
+    ),
+    units.error is not null or listed.is_stale is true as is_carried_forward
 from rates_2_deduplicated as listed
 inner join region_units as units using (cloud, source, region)
 semi join priced_places as places
@@ -28,6 +28,10 @@ where listed.effective_usd_per_hour is not null
 
 union all by name
 
-select * replace (true as is_stale)
+select
+    * exclude (is_stale, stale_at, expires_at) replace (
+        coalesce(stated_at, scraped_at) as stated_at
+    ),
+    true as is_carried_forward
 from previous_charges
 semi join standing_in using (rate_key);

@@ -1,6 +1,7 @@
 -- One row per rate or fee that is listed more than once.
--- Where two sources list one, a scraped row wins over one that carries on, and then the source with
--- the lower priority number. Where one source lists it at two prices, it has none.
+-- Where two sources list one, a scraped row wins over one that carries on, unless its scrape has
+-- expired, and then the source with the lower priority number. Where one source lists it at two
+-- prices, it has none.
 create or replace table repeated_rates as
 with repeated as (
     select rate_key from rates_1_with_inherited
@@ -9,13 +10,18 @@ with repeated as (
 ),
 
 preferred as (
-    select rates_1_with_inherited.*
-    from rates_1_with_inherited
+    select listed.*
+    from rates_1_with_inherited as listed
     semi join repeated using (rate_key)
     inner join ref_sources using (cloud, source)
+    left join region_units as units using (cloud, source, region)
     qualify rank() over (
-        partition by rate_key
-        order by effective_usd_per_hour is null, scraped_at is not null, priority
+        partition by listed.rate_key
+        order by
+            listed.effective_usd_per_hour is null,
+            units.is_expired is true,
+            listed.scraped_at is not null,
+            ref_sources.priority
     ) = 1
 ),
 

@@ -3,6 +3,8 @@
 import gzip
 import re
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 import requests
 
@@ -23,9 +25,16 @@ def download(
         check(reply)
         # Some files are stored gzipped, and at times served without the header that says so.
         body = gzip.decompress(reply.content) if reply.content[:2] == GZIP else reply.content
-        return Reply(body, count_rows(body))
+        return Reply(body, count_rows(body), stated_at=_last_modified(reply))
 
     return caller.pages(Quota("aws_files_rate", endpoint), page)
+
+
+def _last_modified(reply: requests.Response) -> datetime | None:
+    try:  # An HTTP date is always in GMT, and one of its three forms does not say so.
+        return parsedate_to_datetime(reply.headers["Last-Modified"]).replace(tzinfo=UTC)
+    except (KeyError, ValueError):
+        return None
 
 
 def check(reply: requests.Response) -> None:

@@ -25,9 +25,4 @@ with suspected as (  -- noqa: ST03
             and rates.region = places.region
 )
 
-select
-    * replace (
-        -- A price stands in for a limited time. After that it is null, with the reason.
-        if(since >= (select raw_build.stale_before from raw_build), last_good, null) as last_good
-    )
-from verdicts('suspected');
+select * from verdicts('suspected');

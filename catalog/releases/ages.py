@@ -1,0 +1,43 @@
+"""The clock by which a connection judges its prices' age. docs/prices.md has the rule."""
+
+import os
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
+
+from duckdb import DuckDBPyConnection
+
+from catalog.common.database import literal
+
+if TYPE_CHECKING:
+    from catalog.releases.reader import Release
+
+MAX_STALE_DAYS_UNRECORDED = 7
+
+
+def set_clocks(connection: DuckDBPyConnection, release: "Release") -> None:
+    """Replaces the clocks of sql/macros/age.sql, for one connection."""
+    # No price is younger than it was in its release, whatever this machine's clock says.
+    opened = _timestamp(max(datetime.now(UTC), release.created))
+    age_clock = f"greatest({opened}, make_timestamp(epoch_us(now())))"
+    if release.is_sample:
+        age_clock = _timestamp(release.created)
+    expiry_clock = f"age_clock() - to_seconds({_extra_allowance(release).total_seconds()})"
+    if release.is_named or release.is_sample:  # The user asks for its prices as they were.
+        expiry_clock = "timestamp '-infinity'"
+    connection.execute(f"""
+        create temporary macro age_clock() as {age_clock};
+        create temporary macro expiry_clock() as {expiry_clock}""")
+
+
+def _extra_allowance(release: "Release") -> timedelta:
+    """How much longer the reader accepts a stale price than the release's publisher did."""
+    if not os.environ.get("CATALOG_MAX_STALE_DAYS"):
+        return timedelta(0)
+    from catalog.common import settings  # It takes a tenth of a second to import.
+
+    published = release.facts.get("max_stale_days", MAX_STALE_DAYS_UNRECORDED)
+    return settings.load().max_stale - timedelta(days=published)
+
+
+def _timestamp(moment: datetime) -> str:
+    return f"timestamp {literal(moment.replace(tzinfo=None))}"
