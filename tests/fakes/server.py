@@ -84,7 +84,7 @@ class Clouds:
         self.dead_endpoints = set()  # AWS regions that answer nothing, whatever is asked.
         self.subscriptions = [ACCOUNTS["AZURE_SUBSCRIPTION_ID"]]
         self.barred = set()  # GCP projects that the caller may not name as the one to bill.
-        self.frozen_at = None  # When the files that are rebuilt on a schedule last were.
+        self.frozen_at = None  # The Last-Modified of the public files, if they give one.
         self.latency = 0
         self.on_call = lambda: None  # Runs before each answer.
         self._closing = threading.Event()
@@ -206,7 +206,11 @@ class Handler(BaseHTTPRequestHandler):
             body = public.reply(clouds.rows, unit, unquote(url.path))
             if body is None:
                 return self.send(404, {}, "<Error><Code>NoSuchKey</Code></Error>")
-            return self.send(200, {}, "<html>Sign in</html>" if fault == "garbage" else body, fault)
+            frozen_at = clouds.frozen_at
+            dated = {"Last-Modified": format_datetime(frozen_at, usegmt=True)} if frozen_at else {}
+            return self.send(
+                200, dated, "<html>Sign in</html>" if fault == "garbage" else body, fault
+            )
         rows = clouds.rows.get(unit, [])
         size = len(rows) if unit.source in UNPAGED else PAGE
         following = str(offset + size) if offset + size < len(rows) else None
@@ -218,8 +222,6 @@ class Handler(BaseHTTPRequestHandler):
         body = replies.page(unit.cloud, unit.source, rows[offset : offset + size], following)
         # Retail Prices sends this on good replies too, where it means nothing.
         headers = {"x-ms-ratelimit-retailPrices-retry-after": "60"}
-        if clouds.frozen_at:
-            headers["Last-Modified"] = format_datetime(clouds.frozen_at, usegmt=True)
         return self.send(
             200, headers, "<html>Sign in</html>" if fault == "garbage" else body, fault
         )

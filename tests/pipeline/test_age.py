@@ -9,8 +9,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from catalog.pipeline.archive.records import Unit
-from tests.fakes import nights, world
+from tests.fakes import edits, nights, world
 from tests.support import invoke
+from tools import replies
 
 GCP_PRICES = """
     select count(*), count(on_demand_usd_per_hour), count(*) filter (is_stale)
@@ -93,6 +94,7 @@ def test_what_only_an_account_priced_goes_stale_and_expires_without_it(clouds, l
 
 @pytest.mark.parametrize(("days", "spot_prices"), [(3, 20), (90, 0)])
 def test_a_frozen_files_prices_are_as_old_as_the_file(clouds, days, spot_prices):
+    world.add_plans(clouds.rows)
     clouds.frozen_at = datetime.now(UTC) - timedelta(days=days)
     summary = nights.night(["aws"], public=True)
     assert ("aws/public_spot/global", "frozen") in [
@@ -131,3 +133,23 @@ def test_inherited_rows_keep_their_reason_for_having_no_price(clouds, home):
     shutil.rmtree(home / "raw")
     nights.night(["aws"])
     assert nights.query(reasons) == before
+
+
+@pytest.mark.slow
+def test_a_region_that_the_account_lacks_is_refreshed_from_public_sources(clouds, later):
+    world.add_plans(clouds.rows)
+    nights.night(["aws", "azure"], public=True)
+    del clouds.rows[Unit("aws", "regions")][1], clouds.rows[Unit("azure", "regions")][1]
+    ireland = clouds.rows[Unit("aws", "prices", "eu-west-1")]
+    for day, usd in ((1, 0.1), (60, 0.11)):
+        later(day)
+        ireland[0] = replies.aws_product("m5.large", "eu-west-1", usd, "SKU-m5.large")
+        edits.scale_azure(clouds, "westeurope", 1.1, "Standard_D2s_v5")
+        summary = nights.night(["aws", "azure"])
+        assert nights.price("m5.large", "eu-west-1") == usd
+        assert (summary.remarks(), summary.is_incomplete) == ([], False)
+    assert nights.price("Standard_D2s_v5", "westeurope") == pytest.approx(0.115 * 1.1 * 1.1)
+    assert nights.price("m5.large", "eu-west-1", "spot_usd_per_hour") == 0.0428
+    assert nights.query("from rates where is_stale") == []
+    public = "select distinct region from rates where source like 'public%'"
+    assert nights.query(public) == [("eu-west-1",)]

@@ -112,8 +112,6 @@ def tables(modelled):
         ("the temporary disk", "D2s_v3", {"local_disk_gib": 16}),
         ("an NVMe disk", "D2ds_v6", {"local_disk_gib": 110}),
         ("NVMe disks without a figure", "L8s_v3", {"local_disk_gib": None}),
-        ("the RateCard joins by meter id", "D2s_v3", {"offer_usd_per_hour": 0.08}),
-        ("the RateCard never joins by name", "D4as_v5", {"offer_usd_per_hour": None}),
     ],
 )
 def test_trap(row, trap, name, expected):
@@ -123,6 +121,11 @@ def test_trap(row, trap, name, expected):
 @pytest.mark.parametrize("name", ["F2s_v2", "D8s_v5", "DSv3-Type1"])
 def test_priced_alone_or_elsewhere_or_no_vm_is_left_out(row, name):
     assert row(f"Standard_{name}", HERE) is None
+
+
+def test_the_ratecard_joins_by_meter_id_and_never_by_name(tables):
+    rates = tables.execute("select instance_type, usd_per_hour from offer_prices").fetchall()
+    assert rates == [("Standard_D2s_v3", 0.08)]
 
 
 def test_restrictions_remove_nothing_and_no_zone_is_null(tables):

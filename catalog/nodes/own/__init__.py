@@ -8,7 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from catalog.common.database import load
+from catalog.common.database import load, make_room_for_view
 from catalog.nodes import measured
 from catalog.nodes.lookup import NODE_INPUTS, all_profiles, column_types
 
@@ -54,9 +54,8 @@ def attach(
         return []
     from catalog.nodes.own import files as own_files
 
-    name, names = connection.execute(
-        "select current_database(), list(lower(instance_type)) from instance_types"
-    ).fetchall()[0]
+    query = "select list(lower(instance_type)) from instance_types"
+    ((names,),) = connection.execute(query).fetchall()
     rows = own_files.read_machines(machines, set(names or ())) if machines else []
     added = own_files.read_profiles(profiles, all_profiles(connection)) if profiles else []
     columns = {t: column_types(connection, t) for t in ("instance_types", "offerings", "prices")}
@@ -68,9 +67,9 @@ def attach(
     load(connection, "own_measurements", _MEASURED, saved)
 
     def shadow(table: str, own_rows: str, kept: str = "") -> None:
+        beneath = make_room_for_view(connection, table)
         connection.execute(
-            f'create temporary view {table} as from "{name}".main.{table} {kept} '
-            f"union all by name {own_rows}"
+            f"create temporary view {table} as from {beneath} {kept} union all by name {own_rows}"
         )
 
     for table, listed in columns.items() if rows else ():
