@@ -17,6 +17,8 @@ from catalog.common.notes import Note
 
 if TYPE_CHECKING:
     from catalog.api.connect import connect
+    from catalog.api.fit import fit
+    from catalog.api.plan import plan
     from catalog.api.results import Results
     from catalog.api.show import Node, show
     from catalog.api.verify import VerifiedNode, verify
@@ -29,6 +31,8 @@ __all__ = [
     "Results",
     "VerifiedNode",
     "connect",
+    "fit",
+    "plan",
     "show",
     "verify",
 ]
@@ -36,6 +40,8 @@ __all__ = [
 # Each module of catalog.api is imported when one of its names is first used.
 _MODULES = {
     "connect": ("connect",),
+    "fit": ("fit",),
+    "plan": ("plan",),
     "results": ("Results",),
     "show": ("show", "Node"),
     "verify": ("verify", "VerifiedNode"),

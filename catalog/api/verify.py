@@ -14,7 +14,7 @@ from catalog.nodes import cluster_nodes, measured
 from catalog.nodes.coverage import absent_clouds_hint
 from catalog.nodes.verify import verdicts
 from catalog.nodes.verify.differences import Difference
-from catalog.planning.cluster.current import node_costs
+from catalog.planning.bill.current import node_costs
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
-"""From pods or manifests to the nodes that hold them.
-
-A question passes through these steps:
+"""From pods or manifests to the nodes that hold them. `model` has the types that pass between:
 
 1. `manifests` reads Kubernetes objects as *workloads*: groups of identical pods.
-2. `offers` reads the *offers* from a release: each node type in each region, with its price.
-3. `candidates` works out each offer's *room*, which is what a node has left for the workloads
-   after DaemonSets, and whether their selectors and tolerations allow it.
-4. `planner` finds how many nodes hold the pods, using `placement` and `packing`.
-5. `ranking` orders single pools for `catalog fit`. `cluster` combines pools for `catalog plan`.
-6. `launch` writes the chosen pools for eksctl, Karpenter, gcloud, az or Terraform.
+2. `offers` reads a release's *offers*: each node type in each region, with its price.
+3. `templates` works out what an empty node of each has left after DaemonSets, and asks the
+   `filters` which workloads may run on it.
+4. `packing` finds the fewest nodes that can hold the pods.
+5. `search` chooses the types and *pools*, for `fit` and for `plan`.
+6. `bill` prices a plan, and `emit` writes its pools for the tool that creates them.
+
+Only `manifests`, `offers` and `emit` may name a cloud. The rest ask `catalog.platforms`.
 """

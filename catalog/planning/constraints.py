@@ -1,6 +1,7 @@
 """Where a pod may run: on which nodes, beside which pods, and how evenly spread."""
 
 from collections.abc import Mapping
+from enum import Enum
 from typing import NamedTuple
 
 OS = "kubernetes.io/os"
@@ -9,18 +10,33 @@ INSTANCE_TYPE = "node.kubernetes.io/instance-type"
 HOSTNAME = "kubernetes.io/hostname"
 REGION = "topology.kubernetes.io/region"
 ZONE = "topology.kubernetes.io/zone"
-AWS_ZONE_ID = "topology.k8s.aws/zone-id"
-ZONE_LABELS = (ZONE, AWS_ZONE_ID)
-RENAMED = {
-    "beta.kubernetes.io/arch": ARCH,
-    "beta.kubernetes.io/os": OS,
-    "beta.kubernetes.io/instance-type": INSTANCE_TYPE,
-    "failure-domain.beta.kubernetes.io/region": REGION,
-    "failure-domain.beta.kubernetes.io/zone": ZONE,
-    "topology.ebs.csi.aws.com/zone": ZONE,
-    "topology.gke.io/zone": ZONE,
-    "topology.disk.csi.azure.com/zone": ZONE,
-}
+
+
+class Unknown(Enum):
+    """The catalogue cannot say whether a node has a label, or with what value."""
+
+    UNKNOWN = "unknown"
+
+
+UNKNOWN = Unknown.UNKNOWN
+LabelValue = str | Unknown | None
+"""None where the node lacks the label."""
+Labels = Mapping[str, LabelValue]
+
+Zone = str | None
+"""None where the zone does not matter, or the region has none."""
+UNNAMED_ZONES = tuple(f"unnamed-{number}" for number in range(1, 7))
+"""Placeholders for sizing a cluster where the zones are unknown. Users never see these names."""
+
+
+def zone_name(zone: Zone) -> str | None:
+    """The name to show a user. A placeholder has none."""
+    return None if zone in UNNAMED_ZONES else zone
+
+
+def zone_ordinal(zone: Zone) -> str:
+    """What to call a placeholder instead: the user's 1st zone, 2nd zone and so on."""
+    return ("1st", "2nd", "3rd", "4th", "5th", "6th")[UNNAMED_ZONES.index(zone)]
 
 
 def is_number(text: str) -> bool:

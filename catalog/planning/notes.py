@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import IntEnum
 
+from catalog.common.notes import Note
 from catalog.common.wording import first_few
 
 
@@ -28,14 +29,14 @@ class Notes:
     def not_honoured(self, requirement: str, subject: str) -> None:
         self.add(f"Not honoured: {requirement}", subject, Weight.NOT_HONOURED)
 
-    def lines(self, most: int | None = None) -> list[str]:
-        """One line a cause, naming up to `most` of its subjects."""
-        lines = []
-        for (_, cause), subjects in sorted(self.subjects.items()):
+    def listed(self, most: int | None = None) -> list[Note]:
+        """One note a cause, naming up to `most` of its subjects."""
+        notes = []
+        for (weight, cause), subjects in sorted(self.subjects.items()):
             is_cut = most is not None and len(subjects) > most
-            hint = " (--workloads lists them all)" if is_cut else ""
-            lines.append(f"{cause}: {first_few(subjects, most)}{hint}")
-        return lines
+            hint = " (`workloads=True` lists them all)" if is_cut else ""
+            notes.append(Note(f"{cause}: {first_few(subjects, most)}{hint}", weight.name.lower()))
+        return notes
 
 
 def by_cause(pairs: Iterable[tuple[str, str]]) -> list[str]:
@@ -43,4 +44,4 @@ def by_cause(pairs: Iterable[tuple[str, str]]) -> list[str]:
     notes = Notes()
     for cause, subject in pairs:
         notes.add(cause, subject)
-    return notes.lines()
+    return [note.text for note in notes.listed()]

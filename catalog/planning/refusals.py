@@ -19,6 +19,7 @@ class ReasonCode(StrEnum):
     DAEMONSET_CONFLICT = "daemonset_conflict"
     TAINT = "taint"
     TOPOLOGY = "topology"
+    UNKNOWN_VOLUME_LIMIT = "unknown_volume_limit"
 
 
 SUMMARIES = {
@@ -34,6 +35,7 @@ SUMMARIES = {
     ReasonCode.DAEMONSET_CONFLICT: "Host port or anti-affinity",
     ReasonCode.TAINT: "Untolerated taint",
     ReasonCode.TOPOLOGY: "Topology not met",
+    ReasonCode.UNKNOWN_VOLUME_LIMIT: "Unknown volume limit",
 }
 SHORTAGES = (
     ReasonCode.INSUFFICIENT_CPU,
@@ -41,7 +43,7 @@ SHORTAGES = (
     ReasonCode.TOO_MANY_PODS,
     ReasonCode.INSUFFICIENT_GPUS,
 )
-"""In the order of a Room's resources."""
+"""In the order of RESOURCES."""
 
 
 class Refusal(NamedTuple):

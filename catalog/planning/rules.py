@@ -1,19 +1,21 @@
 """What a set of pools must meet, beyond holding its pods."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from catalog.planning.constraints import Spread, Taint
+from catalog.planning.model import Pool, Survive
 
 
-class Survive(StrEnum):
-    """The loss after which the pools still hold every pod."""
+class PlatformDaemon(NamedTuple):
+    """A row of platform_daemonsets."""
 
-    none = "none"
-    node = "node"
-    zone = "zone"
+    platform: str
+    name: str
+    cpu_millicores: int
+    memory_mib: int
+    except_profile: str | None = None
 
 
 class OtherPools(NamedTuple):
@@ -35,8 +37,7 @@ class OtherPools(NamedTuple):
 class PoolRules:
     """The defaults are those of `fit`: one pool, alone, with nothing to spare."""
 
-    platform_pods: Sequence[Mapping[str, Any]] = ()
-    """Rows of platform_daemonsets."""
+    platform_daemons: Sequence[PlatformDaemon] = ()
     node_labels: Mapping[str, str] = field(default_factory=dict)
     taints: tuple[Taint, ...] = ()
     min_nodes: int = 1
@@ -54,3 +55,13 @@ class PoolRules:
     other_pools: OtherPools | None = None
     may_lack_tolerations: bool = False
     """The pod was given by options, so the user can still add whatever tolerations it needs."""
+
+    def applied_to(self, pool: Pool) -> Pool:
+        """The pool with the settings that it must be created with."""
+        return replace(
+            pool,
+            taints=self.taints,
+            gpu_slices=self.gpu_slices,
+            hugepages_bytes=self.hugepages_bytes,
+            has_own_max_pods=self.has_own_max_pods,
+        )

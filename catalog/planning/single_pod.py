@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from catalog.planning.workload import Workload
+from catalog.planning import cgroups
+from catalog.planning.model import Workload
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,10 @@ class SinglePod:
     memory_limit: int = 0
     gpus: int = 0
     replicas: int | None = None
+
+    @property
+    def qos_class(self) -> str:
+        return cgroups.qos_class([(self.cpu, self.cpu_limit), (self.memory, self.memory_limit)])
 
     def workload(self) -> Workload:
         return Workload(

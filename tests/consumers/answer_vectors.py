@@ -4,13 +4,15 @@ import json
 import random
 from dataclasses import dataclass, field, replace
 
-from catalog.cli.commands import fit_question
-from catalog.cli.commands.fit_options import Estimate, SharedOptions
+import catalog
+from catalog.api.pods import read_pods
+from catalog.api.question import open_question, typed_filter
+from catalog.api.requests import FitRequest
 from catalog.common.database import literal
+from catalog.planning.model import Survive
 from catalog.planning.offers.query import read_offers, types_without_pod_limit
-from catalog.planning.planner import Planner
-from catalog.planning.ranking import Ranker
-from catalog.planning.rules import Survive
+from catalog.planning.packing.sizing import PoolSizer
+from catalog.planning.search.ranking import Ranker
 
 FIGURES = (
     *("cloud", "instance_type", "nodes", "nodes_lower_bound", "pods", "pods_per_node"),
@@ -41,26 +43,23 @@ class SpeltQuestion:
 
 
 def planners_answer(question):
-    """The ranked rows in order, and why each other type is left out.
-
-    This is `catalog fit`, with the spare nodes that `catalog plan` asks of the same planner.
-    """
-    options = SharedOptions(**question.options)
-    pods = fit_question.read_pods(options)
-    asked = fit_question.open_question(options, fit_question.typed_filter(options), pods)
-    planner = Planner(pods.workloads, replace(asked.rules, survive=question.survive))
-    fills_nodes = pods.shape is not None and pods.shape.replicas is None
+    """The rows of `catalog.fit` in order, and why each other type is left out."""
+    keywords = question.options | {"survive": question.survive, "limit": 0}
+    request = FitRequest(**keywords)
+    pods = read_pods(request, [])
+    asked = open_question(request, typed_filter(request, []), pods, [])
+    sizer = PoolSizer(pods.workloads, replace(asked.rules, survive=question.survive))
     with asked.connection as connection:
-        offers = read_offers(connection, asked.node_filter)
-        unknown = types_without_pod_limit(connection, asked.node_filter)
-        ranking = Ranker(planner, asked.node_filter, fills_nodes=fills_nodes).rank(
-            connection, offers
+        ranking = Ranker(sizer, asked.node_filter).rank(
+            read_offers(connection, asked.node_filter), 1
         )
+        unknown = types_without_pod_limit(connection, asked.node_filter)
     causes = {
-        o["instance_type"]: o["reason_code"] or asked.node_filter.leaves_out(o) for o in offers
+        each.offer.instance_type: each.refusal.code if each.refusal else cause
+        for cause, each in ranking.left_out
     }
     return {
-        "ranked": [_as_on_the_page(row) for row in ranking.rows],
+        "ranked": [_as_on_the_page(row) for row in catalog.fit(**keywords).to_records()],
         "left_out": {name: str(cause) for name, cause in causes.items() if cause}
         | dict.fromkeys(unknown, "unknown_pod_limit"),
     }
@@ -101,7 +100,7 @@ def draw_question(seed, release, folder):
         question.add(f"daemonset={entry}", agent=[agent])
     for entry, options in [
         ("platform=no", {"platform_daemonsets": False}),
-        ("memory=best", {"memory_estimate": Estimate.best}),
+        ("memory=best", {"memory_estimate": "best"}),
         ("min_nodes=4", {"min_nodes": 4}),
         *((f"include={k}", {"include": [k]}) for k in ("burstable", "deprecated", "unsupported")),
     ]:

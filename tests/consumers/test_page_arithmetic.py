@@ -11,7 +11,8 @@ from catalog.common import quantity
 from catalog.common.database import literal, records
 from catalog.common.errors import InputError
 from catalog.pipeline.publishing import vectors
-from catalog.planning.packing import Demand, Room, Shape, node_count, pack
+from catalog.planning.packing.bin_packing import Demand, Shape, node_count, pack
+from catalog.planning.resources import Resources
 from tests.consumers.page_modules import about
 
 
@@ -89,7 +90,7 @@ def test_random_mixes_pack_as_in_python(js):
     """Round sizes, so that shares tie and the order among equals matters."""
     rng, cases = random.Random(6), []
     for _ in range(1000):
-        room = Room(
+        room = Resources(
             rng.choice([4000, 7910]), rng.choice([8, 29]) << 30, rng.choice([5, 27, 110]), 2
         )
         groups = [

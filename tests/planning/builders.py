@@ -4,9 +4,12 @@ import json
 
 from catalog.common.documents import parse_documents
 from catalog.planning.manifests.counting import read_workloads
+from catalog.planning.model import Offer
 from catalog.planning.notes import Notes
 from catalog.planning.offers.node_filter import NodeFilter
-from catalog.planning.ranking import Ranker
+from catalog.planning.resources import AVAILABLE_COLUMNS
+from catalog.planning.search.ranking import Ranker
+from catalog.platforms import platform_of
 
 MI = 2**20
 GI = 2**30
@@ -62,30 +65,34 @@ def read(*objects, notes=None, **options):
     return read_workloads(parse_documents(text, "in.json"), notes or Notes(), **options)
 
 
-def offer(cpu=4000, memory=16 * GI, pods=110, gpus=0, **columns):
-    """A row of fit_offers, as far as the planner reads it."""
-    return {
-        "position": 1,
+def lines(notes):
+    return [note.text for note in notes.listed()]
+
+
+def offer(cpu=4000, memory=16 * GI, pods=110, gpus=0, **fields):
+    usual = {
         "cloud": "aws",
         "region": "us-east-1",
-        "zones": ["use1-az1", "use1-az2", "use1-az4"],
+        "zones": ("use1-az1", "use1-az2", "use1-az4"),
         "instance_type": "m5.xlarge",
         "family": "m5",
         "architecture": "amd64",
         "platform": "eks",
         "profile": "eks-al2023-managed",
+        "vcpus": 4,
+        "memory_mib": memory // MI,
+        "max_pods": pods,
         "gpus": gpus,
         "gpu_model": "T4" if gpus else None,
-        "is_spot": False,
         "disk_gib": 20,
         "allocatable_ephemeral_bytes": 17 * GI,
         "available_cpu_millicores": cpu,
         "available_memory_bytes": memory,
         "available_pods": pods,
-        "available_gpus": gpus,
-        "reason": None,
-        "reason_code": None,
-    } | columns
+        "available_gpus": int(gpus),
+    }
+    made = Offer(**usual | fields)
+    return platform_of(made).completed(made)
 
 
 def spread(app, topology="topology.kubernetes.io/zone", **fields):
@@ -95,9 +102,11 @@ def spread(app, topology="topology.kubernetes.io/zone", **fields):
 
 def one_pool(planner, node):
     """The figures of a row of `fit` for that offer, and its pool."""
-    candidate = planner.judge(node)
+    candidate = planner.template(node)
     if refusal := candidate.refusal or candidate.shortage:
         return {"reason": str(refusal), "reason_code": refusal.code}, None
     pool = planner.single_pool(candidate)
+    figures = Ranker(planner, NodeFilter()).figures(candidate, pool)
+    available = dict(zip(AVAILABLE_COLUMNS, candidate.available, strict=False))
     causes = [cause for cause, _ in candidate.not_honoured]
-    return Ranker(planner, NodeFilter()).figures(candidate, pool) | {"not_honoured": causes}, pool
+    return figures._asdict() | available | {"reason": None, "not_honoured": causes}, pool

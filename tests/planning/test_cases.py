@@ -8,10 +8,10 @@ import shlex
 import pytest
 
 import catalog
-from catalog.planning.offers import resources
-from catalog.planning.offers.labels import type_label
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.offers.query import read_offers
+from catalog.platforms import eks
+from catalog.platforms.labels import type_label
 from tests.support import invoke, shared
 
 pytestmark = pytest.mark.standins
@@ -129,12 +129,12 @@ def test_a_retired_size_is_listed_only_when_asked_for():
 
 def test_labels_and_resources_agree_with_karpenters_table():
     offers = read_offers(catalog.connect(), NodeFilter(clouds=("aws",)))
-    by_type = {offer["instance_type"]: offer for offer in offers}
+    by_type = {offer.instance_type: offer for offer in offers}
     labels = ("category", "generation", "cpu-manufacturer", "gpu-name")
     counts = {
-        "neuron": resources.NEURON,
-        "neuroncore": f"{resources.NEURON}core",
-        "efa": resources.EFA,
+        "neuron": eks.NEURON,
+        "neuroncore": f"{eks.NEURON}core",
+        "efa": eks.EFA,
     }
     with shared("planning/karpenter-allocatable.csv").open() as file:
         known = [row for row in csv.DictReader(file) if row["instance_type"] in by_type]
@@ -145,7 +145,7 @@ def test_labels_and_resources_agree_with_karpenters_table():
             ours = type_label(f"karpenter.k8s.aws/instance-{name}", offer)
             assert (ours or "") == row[f"label_{name.replace('-', '_')}"], (row, name)
         for column, resource in counts.items():
-            assert resources.EXTENDED[resource](offer) == int(row[column]), (row, column)
+            assert offer.devices[resource] == int(row[column]), (row, column)
 
 
 @pytest.mark.parametrize(

@@ -10,14 +10,23 @@ from catalog.common.errors import InputError
 from catalog.planning.manifests.counting import read_workloads
 from catalog.planning.manifests.objects import read_paths
 from catalog.planning.notes import Notes
-from tests.planning.builders import apart_from, container, deployment, on_nodes, read, spec, thing
+from tests.planning.builders import (
+    apart_from,
+    container,
+    deployment,
+    lines,
+    on_nodes,
+    read,
+    spec,
+    thing,
+)
 from tests.support import shared
 
 
 def said(*objects):
     notes = Notes()
     read(*objects, notes=notes)
-    return "\n".join(notes.lines())
+    return "\n".join(lines(notes))
 
 
 @pytest.mark.parametrize(
@@ -79,4 +88,4 @@ def test_no_slip_in_any_name_is_silent(position, letter, typed):
 def test_real_manifests_draw_no_warning():
     notes = Notes()
     read_workloads(read_paths([str(shared("planning/workloads"))], notes), notes)
-    assert "Warning: ignored" not in "".join(notes.lines())
+    assert "Warning: ignored" not in "".join(lines(notes))

@@ -6,15 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog.api.fit_rows import fit_rows, in_order
 from catalog.common import database, models
 from catalog.common.marts import marts
+from catalog.common.records import plain
+from catalog.planning.model import Workload
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.offers.query import read_offers
-from catalog.planning.planner import Planner
-from catalog.planning.ranking import Ranker
-from catalog.planning.rules import PoolRules
+from catalog.planning.packing.sizing import PoolSizer
+from catalog.planning.rules import PlatformDaemon, PoolRules
+from catalog.planning.search.ranking import Ranker
 from catalog.planning.single_pod import SinglePod
-from catalog.planning.workload import Workload
 from tests.planning.builders import GI, MI
 
 TABLES = (
@@ -209,10 +211,13 @@ def test_neither_a_burstable_nor_an_unpriced_type_comes_first(small):
     ),
 )
 def test_the_macro_and_the_packer_agree_on_one_shape(small, pod, choice):
-    platform_pods = database.records(small.execute("from platform_daemonsets"))
-    rules = PoolRules(platform_pods, min_nodes=choice.min_nodes, zones=choice.zones)
-    ranker = Ranker(Planner([pod.workload()], rules), choice, True, pod.replicas is None)
-    packed = ranker.rank(small, read_offers(small, choice)).rows
+    listed = small.execute(f"select {', '.join(PlatformDaemon._fields)} from platform_daemonsets")
+    daemons = [PlatformDaemon(*each) for each in listed.fetchall()]
+    rules = PoolRules(daemons, min_nodes=choice.min_nodes, zones=choice.zones)
+    sizer = PoolSizer([pod.workload()], rules)
+    ranker = Ranker(sizer, choice, is_one_shape=True, fills_nodes=pod.replicas is None)
+    sized = ranker.rank(read_offers(small, choice)).sized
+    packed = [each.to_record() for each in fit_rows(small, sized, pod, "")]
     arguments = choice.arguments() | {
         "memory_limit_mib": pod.memory_limit / MI or None,
         "gpus": pod.gpus,
@@ -225,7 +230,7 @@ def test_the_macro_and_the_packer_agree_on_one_shape(small, pod, choice):
     assert len(packed) == len(listed)
     for ours in packed:
         macros = by_type[ours["instance_type"]]
-        assert {name: ours[name] for name in macros} == macros
+        assert {name: ours[name] for name in macros} == plain(macros)
         if ours["nodes"] and ours["usd_per_hour"]:
             parts = [ours[f"{part}_usd_per_month"] for part in ("used", "reserved", "unused")]
             assert min(parts) >= 0
@@ -252,11 +257,13 @@ def test_packing_only_the_contenders_gives_the_same_best(by_efficiency):
             )
             for n in range(6)
         ]
+        ranker = Ranker(PoolSizer(workloads, PoolRules()), NodeFilter(), by_efficiency)
+        offers = read_offers(connection, NodeFilter())
         some, every = (
-            Ranker(
-                Planner(workloads, PoolRules()),
-                NodeFilter(limit=limit, by_efficiency=by_efficiency),
-            ).rank(connection, read_offers(connection, NodeFilter()))
+            in_order(
+                fit_rows(connection, ranker.rank(offers, limit).sized, None, ""),
+                by_efficiency=by_efficiency,
+            )
             for limit in (3, 0)
         )
-        assert some.rows == every.rows[:3]
+        assert some[:3] == every[:3]

@@ -13,6 +13,7 @@ from tests.planning.builders import (
     container,
     controller,
     deployment,
+    lines,
     on_nodes,
     read,
     running,
@@ -28,7 +29,7 @@ def counts(*objects, **options):
 def said(*objects):
     notes = Notes()
     read(*objects, notes=notes)
-    return "\n".join(notes.lines())
+    return "\n".join(lines(notes))
 
 
 def cron_job(name, suspend=None, **job):
@@ -189,7 +190,7 @@ def test_a_folder(tmp_path):
     notes = Notes()
     workloads = read_workloads(read_paths([str(tmp_path)], notes), notes)
     assert [workload.title for workload in workloads] == ["Deployment a", "Deployment b"]
-    assert notes.lines() == [f"Skipped, not a Kubernetes manifest: {tmp_path / 'values.yaml'}"]
+    assert lines(notes) == [f"Skipped, not a Kubernetes manifest: {tmp_path / 'values.yaml'}"]
 
 
 @pytest.mark.parametrize(

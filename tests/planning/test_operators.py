@@ -4,7 +4,7 @@ import pytest
 
 from catalog.common.errors import InputError
 from catalog.planning.notes import Notes
-from tests.planning.builders import GI, MI, deployment, read, running, spec, thing
+from tests.planning.builders import GI, MI, deployment, lines, read, running, spec, thing
 
 SMALL = {"requests": {"cpu": "100m", "memory": "1Gi"}}
 CLAIM = {"type": "persistent-claim"}
@@ -135,7 +135,7 @@ KEDA = custom("keda.sh/v1alpha1", "ScaledObject", scaleTargetRef={"name": "web"}
 def test_pods_of_each_kind(objects, expected):
     notes = Notes()
     assert pods(*objects, notes=notes) == expected
-    assert "Warning: ignored" not in str(notes.lines())
+    assert "Warning: ignored" not in str(lines(notes))
 
 
 def test_the_upper_end_of_operators_that_scale():

@@ -6,11 +6,11 @@ from itertools import pairwise
 import highspy
 import pytest
 
-from catalog.planning.cluster.search import PoolSearch
 from catalog.planning.constraints import PodSelector, Requirement
-from catalog.planning.planner import Planner
-from catalog.planning.rules import PoolRules, Survive
-from catalog.planning.workload import Workload
+from catalog.planning.model import Survive, Workload
+from catalog.planning.packing.sizing import PoolSizer
+from catalog.planning.rules import PoolRules
+from catalog.planning.search.pools import PoolSearch
 from tests.planning.builders import MI, offer
 
 pytestmark = pytest.mark.slow
@@ -58,7 +58,7 @@ def has_cheaper(workloads, offers, most_pools, survives, ceiling):
     model.silent()
     pods = sum(workload.replicas for workload in workloads)
     bought = {
-        at: [model.addBinary() for _ in range(min(pods + 1, int(ceiling / each["usd_per_hour"])))]
+        at: [model.addBinary() for _ in range(min(pods + 1, int(ceiling / each.usd_per_hour)))]
         for at, each in enumerate(offers)
     }
     bought = {at: nodes for at, nodes in bought.items() if nodes}
@@ -68,7 +68,7 @@ def has_cheaper(workloads, offers, most_pools, survives, ceiling):
         for earlier, later in pairwise(nodes):
             model.addConstr(earlier >= later)
     model.addConstr(sum(nodes[0] for nodes in bought.values()) <= most_pools)
-    model.addConstr(sum(offers[at]["usd_per_hour"] * sum(bought[at]) for at in bought) <= ceiling)
+    model.addConstr(sum(offers[at].usd_per_hour * sum(bought[at]) for at in bought) <= ceiling)
     for lost in bought if survives else [None]:
         placed = {workload: [] for workload in workloads}
         for at, nodes in bought.items():
@@ -83,7 +83,7 @@ def has_cheaper(workloads, offers, most_pools, survives, ceiling):
                     ("available_pods", lambda w: 1, 1),
                 ):
                     used = sum(need(workload) * count for workload, count in held.items())
-                    model.addConstr(used <= offers[at][column] // unit * is_bought)
+                    model.addConstr(used <= getattr(offers[at], column) // unit * is_bought)
                 for workload, count in held.items():
                     placed[workload].append(count)
         for workload, counts in placed.items():
@@ -104,17 +104,17 @@ def test_the_cost_is_near_the_optimum_and_the_best_single_type(seed):
     rules = PoolRules(survive=Survive.node if survives else Survive.none)
 
     def price(candidate):
-        return candidate.offer["usd_per_hour"]
+        return candidate.offer.usd_per_hour
 
     choice = PoolSearch(workloads, [], offers, rules, price, most_pools).best()
-    cost = sum(price(pool.candidate) * pool.nodes for pool in choice.pools)
+    cost = sum(price(pool.template) * pool.nodes for pool in choice.pools)
     assert len(choice.pools) <= most_pools
     assert not has_cheaper(workloads, offers, most_pools, survives, cost / 1.03)
 
     # The solver also confirms that the plan's own types hold the pods at the plan's cost.
-    own = [pool.candidate.offer for pool in choice.pools]
+    own = [pool.template.offer for pool in choice.pools]
     assert has_cheaper(workloads, own, most_pools, survives, cost + 1e-6)
 
-    planner = Planner(workloads, rules)
-    able = [each for each in map(planner.judge, offers) if not each.shortage]
+    planner = PoolSizer(workloads, rules)
+    able = [each for each in map(planner.template, offers) if not each.shortage]
     assert cost <= 1.01 * min(price(each) * planner.single_pool(each).nodes for each in able)

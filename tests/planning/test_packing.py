@@ -4,7 +4,8 @@ from itertools import combinations, product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.planning.packing import Demand, Room, Shape, node_count, pack
+from catalog.planning.packing.bin_packing import Demand, Shape, node_count, pack
+from catalog.planning.resources import Resources
 
 
 @st.composite
@@ -16,7 +17,7 @@ def shapes(draw):
 
 
 rooms = st.builds(
-    Room, st.integers(100, 400), st.integers(100, 400), st.integers(1, 30), st.integers(1, 4)
+    Resources, st.integers(100, 400), st.integers(100, 400), st.integers(1, 30), st.integers(1, 4)
 )
 groups = st.lists(st.tuples(shapes(), st.integers(1, 40)), min_size=1, max_size=60)
 
@@ -60,26 +61,26 @@ def nodes_for(groups, room):
 
 def test_cpu_heavy_pods_are_paired_with_memory_heavy_ones():
     # Five of each fill a node exactly. One kind at a time would take 34 nodes.
-    assert nodes_for([(Shape(15, 5), 100), (Shape(5, 15), 100)], Room(100, 100, 110)) == 20
+    assert nodes_for([(Shape(15, 5), 100), (Shape(5, 15), 100)], Resources(100, 100, 110)) == 20
 
 
 def test_small_pods_use_the_slots_beside_large_ones():
     # Two large and eight small. Large ones first would take 7 nodes, and the small ones 7 more.
-    assert nodes_for([(Shape(33, 1), 20), (Shape(4, 1), 80)], Room(100, 100, 10)) == 10
+    assert nodes_for([(Shape(33, 1), 20), (Shape(4, 1), 80)], Resources(100, 100, 10)) == 10
 
 
 def test_one_per_node_pods_ride_on_the_nodes_that_others_need():
     one_per_node = Shape(1, 1, marks=1, avoids=1)
-    assert nodes_for([(Shape(10, 10), 960), (one_per_node, 30)], Room(101, 101, 110)) == 96
+    assert nodes_for([(Shape(10, 10), 960), (one_per_node, 30)], Resources(101, 101, 110)) == 96
 
 
 def test_many_one_per_node_workloads_share_their_nodes():
     groups = [(Shape(10, 10, marks=1 << n, avoids=1 << n), 3) for n in range(200)]
-    assert nodes_for(groups, Room(500, 500, 110)) == 12
+    assert nodes_for(groups, Resources(500, 500, 110)) == 12
 
 
 def test_what_runs_out_first():
-    room = Room(100, 100, 10, 2)
+    room = Resources(100, 100, 10, 2)
     assert Demand([(Shape(30, 10), 5)]).limited_by(room) == "cpu"
     assert Demand([(Shape(1, 30), 5)]).limited_by(room) == "memory"
     assert Demand([(Shape(1, 1), 5)]).limited_by(room) == "pods"

@@ -5,8 +5,9 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.planning.planner import Planner
-from catalog.planning.rules import PoolRules, Survive
+from catalog.planning.model import Survive
+from catalog.planning.packing.sizing import PoolSizer
+from catalog.planning.rules import PoolRules
 from tests.planning.builders import GI, apart_from, deployment, offer, read, spec, spread
 
 ZONES = ("use1-az1", "use1-az2", "use1-az4")
@@ -38,16 +39,16 @@ def written(name, app):
 @given(
     st.lists(apps, min_size=1, max_size=4),
     st.sampled_from(Survive),
-    st.sampled_from(["eks", "gke"]),
+    st.sampled_from([{}, {"cloud": "gcp", "platform": "gke"}]),
 )
 def test_every_placement_keeps_every_rule(drawn, survive, platform):
     workloads = read(*(written(f"app{at}", app) for at, app in enumerate(drawn)))
-    planner = Planner(workloads, PoolRules(zones=ZONES, survive=survive))
-    candidate = planner.judge(offer(pods=20, platform=platform))
+    planner = PoolSizer(workloads, PoolRules(zones=ZONES, survive=survive))
+    candidate = planner.template(offer(pods=20, **platform))
     pool = planner.single_pool(candidate)
     counts = pool.nodes_by_zone.values()
     assert len(counts) == 3
-    assert max(counts) - min(counts) <= (platform != "gke")
+    assert max(counts) - min(counts) <= (not platform)
     assert pool.nodes >= planner.lower_bound(candidate)
 
     for loss in (None, *planner.losses([pool])):

@@ -3,14 +3,15 @@ from collections import Counter
 import pytest
 
 from catalog.planning.notes import Notes
-from catalog.planning.planner import Planner
-from catalog.planning.rules import PoolRules
+from catalog.planning.packing.sizing import PoolSizer
+from catalog.planning.rules import PlatformDaemon, PoolRules
 from tests.planning.builders import (
     GI,
     apart_from,
     container,
     controller,
     deployment,
+    lines,
     offer,
     on_nodes,
     one_pool,
@@ -24,15 +25,14 @@ from tests.planning.builders import (
 ARCH = "kubernetes.io/arch"
 TYPE = "node.kubernetes.io/instance-type"
 PLATFORM_PODS = [
-    {"platform": platform, "name": name, "cpu_millicores": cpu}
-    | {"memory_mib": 0, "except_profile": "eks-auto"}
+    PlatformDaemon(platform, name, cpu, 0, "eks-auto")
     for platform, name, cpu in [("eks", "aws-node", 50), ("eks", "proxy", 100), ("gke", "csi", 10)]
 ]
 
 
 def plan(*objects, node=None, notes=None, **options):
-    planner = Planner(read(*objects), PoolRules(**options))
-    planner.labels.add_notes(notes or Notes())
+    planner = PoolSizer(read(*objects), PoolRules(**options))
+    planner.templates.labels.add_notes(notes or Notes())
     return one_pool(planner, node or offer())[0]
 
 
@@ -73,7 +73,7 @@ def test_daemonsets_that_select_by_the_users_own_labels():
     )
     notes = Notes()
     assert charged(*variants, notes=notes) == 100
-    assert "no node matches size=large (see --node-label): DaemonSet large" in notes.lines()[0]
+    assert "no node matches size=large (see `node_label=`): DaemonSet large" in lines(notes)[0]
     assert charged(*variants, node_labels={"size": "large"}) == 300
     assert charged(*variants, deployment("db", 1, spec(nodeSelector={"size": "large"}))) == 300
 
@@ -88,10 +88,12 @@ def test_a_cluster_shows_which_daemonsets_are_on_most_nodes():
 
 def test_the_platforms_pods_are_not_charged_twice_or_elsewhere():
     real = daemon("aws-node", "70m", "kube-system")
-    options = {"platform_pods": PLATFORM_PODS}
+    options = {"platform_daemons": PLATFORM_PODS}
     assert charged(**options) == 150
     assert charged(real, **options) == 170
-    assert charged(real, node=offer(platform="gke", profile="gke-136"), **options) == 10
+    assert (
+        charged(real, node=offer(cloud="gcp", platform="gke", profile="gke-136"), **options) == 10
+    )
     assert charged(real, node=offer(profile="eks-auto"), **options) == 0
     assert charged(real) == 70
 
@@ -157,7 +159,7 @@ HOST = "kubernetes.io/hostname"
 
 
 def by_zone(*objects, **options):
-    planner = Planner(read(*objects), PoolRules(**options))
+    planner = PoolSizer(read(*objects), PoolRules(**options))
     _, pool = one_pool(planner, offer())
     counts = Counter()
     for node in planner.placement([pool]).nodes():
@@ -216,7 +218,10 @@ def test_volumes_count_against_the_nodes_limit():
     share = thing("StorageClass", "shared", provisioner="efs.csi.aws.com")
     assert nodes({"storageClassName": "shared"}, share) == 1
     claimed = deployment("db", 1, spec(volumes=[{"persistentVolumeClaim": {"claimName": "d"}}]))
-    assert "limit on attached volumes" in plan(claimed)["not_honoured"][0]
+    assert plan(claimed)["reason_code"] == "unknown_volume_limit"
+    assert plan(deployment("web"))["nodes"] == 1
+    for asked_for in ({"named": frozenset({"m5.xlarge"})}, {"node": offer(cloud="own")}):
+        assert "limit on attached volumes" in plan(claimed, **asked_for)["not_honoured"][0]
 
 
 @pytest.mark.parametrize(
@@ -226,7 +231,7 @@ def test_volumes_count_against_the_nodes_limit():
         ("aws.amazon.com/neuroncore", {"accelerator_kind": "neuron", "accelerators": 16}, 32),
         ("vpc.amazonaws.com/efa", {"efa_interfaces": 8}, 8),
         ("vpc.amazonaws.com/pod-eni", {"branch_enis": 9}, 9),
-        ("google.com/tpu", {"instance_type": "ct6e-standard-8t"}, 8),
+        ("google.com/tpu", {"cloud": "gcp", "instance_type": "ct6e-standard-8t"}, 8),
     ],
 )
 def test_extended_resources(resource, columns, count):

@@ -97,14 +97,14 @@ def test_nothing_that_is_emitted_sets_a_zone(tool):
     ("cloud", "zone", "elsewhere"),
     [("aws", "us-east-1a", "eu-west-1a"), ("azure", "eastus-1", "eastus2-1")],
 )
-def test_rules_by_zone_are_not_claimed_to_be_met(cloud, zone, elsewhere):
+def test_spreads_are_checked_on_unnamed_zones_but_a_zones_name_is_not(cloud, zone, elsewhere):
     def pinned(name):
         return deployment("web", 2, spec(nodeSelector={"topology.kubernetes.io/zone": name}))
 
     for command in ("fit", "plan"):
-        for workload in (SPREAD, pinned(zone)):
-            (entry,) = answer(f"{command} -f - --cloud {cloud}", workload)[0]["not_honoured"]
-            assert "as the zones are unknown" in entry
+        assert answer(f"{command} -f - --cloud {cloud}", SPREAD)[0]["not_honoured"] == []
+        (entry,) = answer(f"{command} -f - --cloud {cloud}", pinned(zone))[0]["not_honoured"]
+        assert "as the zones are unknown" in entry
     assert answer(f"fit -f - --cloud {cloud}", pinned(elsewhere)) == []
 
 

@@ -5,7 +5,7 @@ import pytest
 from catalog.common.errors import InputError
 from catalog.planning import cgroups
 from catalog.planning.notes import Notes
-from tests.planning.builders import GI, MI, container, deployment, read, running, spec, thing
+from tests.planning.builders import GI, MI, container, deployment, lines, read, running, spec, thing
 
 
 def pod(containers, *others, notes=None, **fields):
@@ -82,7 +82,7 @@ def test_limit_range_defaults():
 def test_a_limit_range_keeps_to_its_namespace_and_to_new_pods():
     notes = Notes()
     assert pod([container()], limit_range("other", default={"cpu": 1}), notes=notes).cpu == 0
-    assert "LimitRange applies to no pods" in str(notes.lines())
+    assert "LimitRange applies to no pods" in str(lines(notes))
     old = running("old", pod_spec={"containers": [container()]})
     assert read(old, limit_range(default={"cpu": 1}))[0].cpu == 0
 
@@ -90,7 +90,7 @@ def test_a_limit_range_keeps_to_its_namespace_and_to_new_pods():
 def test_a_default_limit_under_the_request_is_flagged():
     notes = Notes()
     assert pod([cpu("700m")], limit_range(default={"cpu": "500m"}), notes=notes).cpu == 700
-    assert "would refuse the pods of: Deployment web" in str(notes.lines())
+    assert "would refuse the pods of: Deployment web" in str(lines(notes))
 
 
 @pytest.mark.parametrize(
@@ -114,8 +114,8 @@ def test_an_error_names_file_object_and_field(resources, message):
 def test_milli_bytes_draw_a_warning():
     notes = Notes()
     assert pod([container({"memory": "400m"})], notes=notes).memory == 1
-    assert "Did you mean 400Mi?" in notes.lines()[0]
-    assert "Deployment web: spec.template.spec.containers[0]" in notes.lines()[0]
+    assert "Did you mean 400Mi?" in lines(notes)[0]
+    assert "Deployment web: spec.template.spec.containers[0]" in lines(notes)[0]
 
 
 def test_cgroup_values():

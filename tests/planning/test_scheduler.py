@@ -9,7 +9,7 @@ import pytest
 
 from catalog.common.errors import InputError
 from catalog.planning.notes import Notes
-from catalog.planning.planner import Planner
+from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.rules import PoolRules
 from tests.planning import cluster as clusters
 from tests.planning.builders import (
@@ -17,6 +17,7 @@ from tests.planning.builders import (
     apart_from,
     container,
     controller,
+    lines,
     offer,
     one_pool,
     read,
@@ -117,7 +118,7 @@ class Case:
     def add(self, kind, name, replicas=None, **fields):
         while not self.admitted(spec := random_spec(self.rng) | fields):
             pass
-        if kind != "DaemonSet" and self.offer["available_gpus"] and self.rng.random() < 0.5:
+        if kind != "DaemonSet" and self.offer.available_gpus and self.rng.random() < 0.5:
             resources = spec["containers"][0]["resources"]
             resources["limits"] |= {"nvidia.com/gpu": self.rng.choice([1, 1, 2, 3])}
         if self.rng.random() < 0.1:
@@ -129,21 +130,21 @@ class Case:
         """Returns those that belong on the node, which the scheduler then has to confirm."""
         architecture = self.rng.choice(["amd64", "arm64"])
         self.add("DaemonSet", "agent", nodeSelector={"kubernetes.io/arch": architecture})
-        return ["agent"] if architecture == self.offer["architecture"] else []
+        return ["agent"] if architecture == self.offer.architecture else []
 
     def plan(self):
-        planner = Planner(read(*self.objects), PoolRules())
+        planner = PoolSizer(read(*self.objects), PoolRules())
         return planner, *one_pool(planner, self.offer)
 
     def node(self):
         name = f"{self.name}-{next(serial)}"
         allocatable = {
-            "cpu": f"{self.offer['available_cpu_millicores']}m",
-            "memory": str(self.offer["available_memory_bytes"]),
-            "pods": str(self.offer["available_pods"]),
-            "nvidia.com/gpu": str(self.offer["available_gpus"]),
+            "cpu": f"{self.offer.available_cpu_millicores}m",
+            "memory": str(self.offer.available_memory_bytes),
+            "pods": str(self.offer.available_pods),
+            "nvidia.com/gpu": str(self.offer.available_gpus),
         }
-        labels = {"kubernetes.io/hostname": name, "kubernetes.io/arch": self.offer["architecture"]}
+        labels = {"kubernetes.io/hostname": name, "kubernetes.io/arch": self.offer.architecture}
         status = {"allocatable": allocatable, "capacity": allocatable}
         self.cluster.create("/api/v1/nodes", thing("Node", name, labels=labels, status=status))
         return name
@@ -238,7 +239,7 @@ def test_the_api_server_defaults_a_template_as_we_do(cluster):
             except InputError:
                 assert pod is None, spec
                 continue
-            is_flagged = "would refuse" in str(notes.lines())
+            is_flagged = "would refuse" in str(lines(notes))
             if pod is None:
                 # Kubernetes 1.34 sums parts of a millicore for a pod-level default before it rounds
                 # each container's up, and then refuses its own default. We do not copy that.

@@ -3,7 +3,13 @@
 from enum import StrEnum
 from typing import Annotated
 
-from catalog.cli.commands.fit_options import SharedOptions, option, with_shared_options
+from catalog.cli.commands.fit_options import (
+    SharedOptions,
+    Survive,
+    SurviveOption,
+    option,
+    with_shared_options,
+)
 
 
 class Sort(StrEnum):
@@ -14,6 +20,7 @@ class Sort(StrEnum):
 @with_shared_options
 def fit(
     options: SharedOptions,
+    survive: SurviveOption = Survive.none,
     sort: Annotated[
         Sort, option(text="By cost, or by the share of it that is spent on pods.")
     ] = Sort.cost,
@@ -33,6 +40,8 @@ def fit(
     Example: catalog fit --cpu 250m --memory 512Mi --replicas 40
     Example: helm template ./chart | catalog fit -f - --cloud aws --min-nodes 3
     """
-    from catalog.cli.commands import fit_answers
+    from catalog.api.fit import fit
+    from catalog.cli.render.fit_text import print_fit
 
-    fit_answers.answer(options, by_efficiency=sort is Sort.efficiency, limit=limit)
+    found = fit(**options.keywords(), survive=survive.value, sort=sort.value, limit=limit)
+    print_fit(found, options.form, lists_workloads=options.workloads)

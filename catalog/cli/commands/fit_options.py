@@ -1,6 +1,7 @@
 """The options that `fit` and `plan` share."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,6 +18,7 @@ from catalog.cli.commands.node_options import (
 )
 from catalog.cli.commands.own import MachinesOption, ProfilesOption
 from catalog.cli.render.output import Format, FormatOption, ReleaseOption
+from catalog.common.errors import InputError
 
 
 class Hpa(StrEnum):
@@ -27,6 +29,12 @@ class Hpa(StrEnum):
 class Estimate(StrEnum):
     low = "low"
     best = "best"
+
+
+class Survive(StrEnum):
+    none = "none"
+    node = "node"
+    zone = "zone"
 
 
 class EmitTarget(StrEnum):
@@ -49,6 +57,9 @@ def _quantity(*names: str, text: str) -> Any:
     return option(*names, metavar="QUANTITY", text=text)
 
 
+SurviveOption = Annotated[
+    Survive, option(text="Keep enough room for every pod after losing one of these.")
+]
 Text = str | None
 Several = list[str] | None
 
@@ -108,7 +119,7 @@ class SharedOptions:
         Several,
         _names(text=f"{PROFILE_HELP} Default: each cloud's managed Kubernetes."),
     ] = None
-    types: Annotated[
+    type: Annotated[
         Several,
         _names("--type", text="Only this instance type, even if it would normally be left out."),
     ] = None
@@ -170,6 +181,14 @@ class SharedOptions:
     profiles: ProfilesOption = None
     release: ReleaseOption = None
     form: FormatOption = Format.table
+
+    def keywords(self) -> dict[str, Any]:
+        """The library's arguments. Raises for what only a command line can get wrong."""
+        if self.emit and self.form is not Format.table:
+            raise InputError("--emit prints in its own format. Leave out --format.")
+        if self.files and "-" in self.files and sys.stdin.isatty():
+            raise InputError("-f - reads standard input, and nothing is piped in.")
+        return {name: value for name, value in vars(self).items() if name != "form"}
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

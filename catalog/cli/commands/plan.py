@@ -2,8 +2,15 @@
 
 from typing import Annotated
 
-from catalog.cli.commands.fit_options import SharedOptions, option, with_shared_options
-from catalog.planning.rules import Survive
+from catalog.cli.commands.fit_options import (
+    SharedOptions,
+    Survive,
+    SurviveOption,
+    option,
+    with_shared_options,
+)
+from catalog.cli.render.output import Format, print_json
+from catalog.common.errors import CatalogError, InputError
 
 
 @with_shared_options
@@ -15,9 +22,7 @@ def plan(
             min=1, max=6, text="How many zones to spread the nodes over, unless --zone names them."
         ),
     ] = 3,
-    survive: Annotated[
-        Survive, option(text="Keep enough room for every pod after losing one of these.")
-    ] = Survive.node,
+    survive: SurviveOption = Survive.node,
     headroom: Annotated[
         str, option(metavar="PERCENT", text="Keep this share of each node's CPU and memory free.")
     ] = "0",
@@ -49,9 +54,25 @@ def plan(
     Example: helm template ./chart | catalog plan -f -
     Example: catalog plan -f manifests/ --cloud aws --survive zone --emit karpenter
     """
-    from catalog.cli.commands import plan_answers
+    from catalog.api.plan import plan
+    from catalog.cli.render.plan_text import print_plans
 
-    own = plan_answers.PlanOptions(
-        zones, survive, headroom, max_pools, min_vcpus, current, force, limit
-    )
-    plan_answers.answer(options, own)
+    if current == "-" and "-" in (options.files or ()):
+        raise InputError("Only one of -f and --current can read standard input.")
+    try:
+        plans = plan(
+            **options.keywords(),
+            zones=zones,
+            survive=survive.value,
+            headroom=headroom,
+            max_pools=max_pools,
+            min_vcpus=min_vcpus,
+            current=current,
+            force=force,
+            limit=limit,
+        )
+    except CatalogError as error:
+        if error.code == "no_plan" and options.form is Format.json:
+            print_json([])
+        raise
+    print_plans(plans, options.form, lists_workloads=options.workloads)

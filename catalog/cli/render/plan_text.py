@@ -1,27 +1,22 @@
 """The tables that `catalog plan` prints, and the sentences around them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from catalog.api.plan import Plans
 from catalog.cli.render import offer_text
+from catalog.cli.render.messages import say_notes, with_flags
+from catalog.cli.render.output import Format, print_json, print_records, print_sentences
+from catalog.cli.render.pods_text import describe_workloads, print_asked_for
 from catalog.cli.render.text_table import money, percent, text_table
-from catalog.common.wording import counted, dollars, first_few
-from catalog.nodes.lookup import OWN_CLOUD, Row
-from catalog.planning.cluster.bill import PriceBook
-from catalog.planning.cluster.current import CurrentBill, commonest_region
-from catalog.planning.cluster.plans import ClusterPlan, PricedPool
-from catalog.planning.cluster.request import ClusterRequest
-from catalog.planning.offers.resources import describe_part_of_a_card, is_part_of_a_card
-from catalog.planning.pools import zone_ordinal
-from catalog.planning.rules import Survive
+from catalog.common.wording import dollars, first_few
+from catalog.nodes.lookup import Row
+from catalog.planning import summaries
+from catalog.planning.bill.current import CurrentBill, commonest_region
+from catalog.planning.bill.plans import not_priced
+from catalog.planning.constraints import zone_ordinal
+from catalog.planning.model import ClusterPlan, Pool, Survive
+from catalog.platforms import platform_of
 
-MOST_NAMED = 6
-STRANDED_BY = {
-    "topology_spread": "a hard spread over zones",
-    "zone_anti_affinity": "anti-affinity by zone",
-    "zonal_volume": "a zonal volume",
-    "zone": "their node selector or node type",
-}
 SPARE_ROOM = {
     Survive.none: "No room is kept for the loss of a node.",
     Survive.node: "The pods still fit after the loss of any one node.",
@@ -29,12 +24,39 @@ SPARE_ROOM = {
 }
 
 
+def print_plans(found: Plans, form: Format, *, lists_workloads: bool) -> None:
+    if print_asked_for(found, form, lists_workloads=lists_workloads):
+        return
+    if form is Format.table:
+        say_notes(note for note in found.notes if note.code != "today")
+        _print_tables(found)
+        return
+    say_notes(found.notes)
+    if form is Format.json:
+        print_json(found.to_records())
+    else:  # A row for each pool, after its plan's columns.
+        plans = [(record.pop("pools"), record) for record in found.to_records()]
+        print_records([plan | pool for pools, plan in plans for pool in pools], form)
+
+
+def _print_tables(found: Plans) -> None:
+    print_sentences(*describe_workloads(found.pods.workloads))
+    print(f"\n{bill_table([row.cluster for row in found], found.today)}\n")
+    print_sentences(*(note.text for note in found.notes if note.code == "today"))
+    print_sentences(*assumptions(found))
+    for row in found:
+        print_sentences("", summaries.plan_heading(row.cluster))
+        print(f"\n{pool_table(row.cluster)}")
+        if said := list(remarks(row.cluster, row.current_usd_per_month)):
+            print_sentences("", *said)
+
+
 def bill_table(plans: Sequence[ClusterPlan], today: CurrentBill | None) -> str:
     rows = [
         {
-            "cloud": plan.market.cloud,
-            "region": plan.market.region,
-            "nodes": sum(pool.node_pool.nodes for pool in plan.pools),
+            "cloud": plan.cloud,
+            "region": plan.region,
+            "nodes": sum(pool.nodes for pool in plan.pools),
             **_bill_columns(plan),
             "notes": "not honoured" if plan.not_honoured else None,
         }
@@ -62,84 +84,49 @@ def _bill_columns(bill: ClusterPlan | CurrentBill) -> Row:
     }
 
 
-def describe_today(today: CurrentBill) -> Iterator[str]:
-    priced = Counter(
-        cost.offer["instance_type"] + " spot" * cost.offer["is_spot"]
-        for cost in today.costs
-        if cost.offer
-    )
-    if priced:
-        listed = ", ".join(f"{nodes} × {name}" for name, nodes in priced.most_common())
-        yield f"Today the cluster runs {listed}."
-    unpriced = Counter(cost.unpriced_reason for cost in today.costs if not cost.offer)
-    for reason, nodes in unpriced.items():
-        yield f"Today's bill leaves out {counted(nodes, 'node')}: {reason}."
-
-
-def assumptions(request: ClusterRequest) -> Iterator[str]:
-    yield offer_text.describe_pricing(request.node_filter)
-    yield SPARE_ROOM[request.rules.survive]
-    if headroom := request.rules.headroom_percent:
+def assumptions(found: Plans) -> Iterator[str]:
+    yield offer_text.describe_pricing(found.node_filter)
+    yield SPARE_ROOM[found[0].cluster.survives]
+    if headroom := found.headroom_percent:
         yield f"{headroom:g}% of each node's CPU and memory is kept free."
-
-
-def unknown_zones_remarks(plans: Sequence[ClusterPlan]) -> Iterator[str]:
-    """At most one sentence, for all the plans."""
-    if assumed := [plan for plan in plans if plan.layout.has_unknown_zones]:
-        names = sorted({plan.market.cloud for plan in assumed})
-        clouds = " and ".join("your own machines" if name == OWN_CLOUD else name for name in names)
-        zones = counted(len(assumed[0].layout.zones), "zone")
-        yield f"Zones are unknown on {clouds}: check that each type is offered in {zones} of yours."
-
-
-def heading(plan: ClusterPlan) -> str:
-    market, zones = plan.market, plan.layout.zones
-    if not zones:
-        where = "without zones"
-    elif plan.layout.has_unknown_zones:
-        where = f"sized for {counted(len(zones), 'zone')}"
-    else:
-        where = f"in zone{'s' * (len(zones) > 1)} {', '.join(zones)}"
-    cost = f"{dollars(plan.usd_per_month)} a month"
-    return f"{market.cloud} {market.region}, profile {market.profile}, {where}: {cost}."
 
 
 def pool_table(plan: ClusterPlan) -> str:
     return text_table([_pool_row(pool, plan) for pool in plan.pools])
 
 
-def _pool_row(priced: PricedPool, plan: ClusterPlan) -> Row:
-    pool, offer = priced.node_pool, priced.node_pool.offer
-    zones = plan.layout.zones if len(plan.layout.zones) > 1 else ()
+def _pool_row(pool: Pool, plan: ClusterPlan) -> Row:
+    offer = pool.offer
+    zones = plan.zones if len(plan.zones) > 1 else ()
     return {
         "pool": pool.name,
-        "type": offer["instance_type"],
+        "type": offer.instance_type,
         **offer_text.size_columns(offer),
         "disk\nGiB": pool.disk_gib,
         "nodes": pool.nodes,
         **{_zone_heading(zone, plan): pool.nodes_by_zone.get(zone, 0) for zone in zones},
-        "$ a\nmonth": money(priced.node_usd_per_month * pool.nodes),
-        "$ per\nnode a\nmonth": money(priced.node_usd_per_month),
-        "pods lost\nif a node\nfails": percent(priced.node_loss_share),
-        "notes": offer_text.notes_cell(offer, "spot" if offer["is_spot"] else None),
+        "$ a\nmonth": money(pool.node_usd_per_month * pool.nodes),
+        "$ per\nnode a\nmonth": money(pool.node_usd_per_month),
+        "pods lost\nif a node\nfails": percent(pool.node_loss_share),
+        "notes": offer_text.notes_cell(offer, "spot" if offer.is_spot else None),
     }
 
 
 def _zone_heading(zone: str, plan: ClusterPlan) -> str:
-    if plan.layout.has_unknown_zones:
+    if plan.has_unknown_zones:
         return f"in\n{zone_ordinal(zone)}\nzone"
     return f"in\nzone\n{zone.rpartition('-')[2]}"  # us-east1-b is b, and use1-az1 is az1.
 
 
-def remarks(plan: ClusterPlan, prices: PriceBook, today: float | None) -> Iterator[str]:
+def remarks(plan: ClusterPlan, today: float | None) -> Iterator[str]:
     """What goes under a plan's pools, the most important first."""
     yield from (f"Not honoured: {entry}" for entry in plan.not_honoured)
-    yield from stranded_remarks(plan)
-    if len(plan.layout.sets) > 1:
+    yield from map(with_flags, summaries.stranded_pods(plan))
+    if len(plan.pools) > 1:
         yield from _workloads_by_pool(plan)
     for pool in plan.pools:
-        yield from _pool_remarks(pool, prices)
-    yield from offer_text.missing_fee_remarks(pool.node_pool.offer for pool in plan.pools)
+        yield from _pool_remarks(pool)
+    yield from summaries.missing_fees(pool.offer for pool in plan.pools)
     if today is not None:
         change = plan.usd_per_month - today
         direction = "more" if change > 0 else "less"
@@ -153,39 +140,28 @@ def remarks(plan: ClusterPlan, prices: PriceBook, today: float | None) -> Iterat
             f"Arm nodes would save {dollars(saving)} a month. If your images run on arm64, add "
             "--arch amd64,arm64."
         )
-    parts = {"disks": plan.disk_usd_per_month, "control plane": plan.control_plane_usd_per_month}
-    unpriced = [name for name, cost in parts.items() if cost is None]
-    if unpriced and plan.market.cloud != OWN_CLOUD:
-        yield f"The bill leaves out the {' and the '.join(unpriced)}: this release has no price."
-
-
-def stranded_remarks(plan: ClusterPlan) -> Iterator[str]:
-    for cause, words in STRANDED_BY.items():
-        if named := [f"{s.pods} of {s.workload.title}" for s in plan.stranded if s.cause == cause]:
-            yield (
-                f"After the loss of a {plan.survives}, some pods stay Pending until their zone has "
-                f"a node again, because of {words}: {first_few(named, MOST_NAMED)}."
-            )
-    if plan.stranded and plan.survives is Survive.node:
-        yield "A second node in each of their zones avoids that. For volumes, so does --zones 1."
+    if lacking := not_priced(plan):
+        yield f"The bill leaves out {' and '.join(lacking)}: this release has no price."
+    if extra := plan.ranking_usd_per_month - plan.usd_per_month:
+        yield (
+            f"Those disks were ranked as if they cost {dollars(extra)} a month, as the region's "
+            "dearest would."
+        )
 
 
 def _workloads_by_pool(plan: ClusterPlan) -> Iterator[str]:
-    remaining = iter(plan.pools)
-    for _, (planner, pools, _) in plan.layout.sets:
-        names = " and ".join(next(remaining).node_pool.name for _ in pools)
-        taints = "".join(f", tainted {taint}" for taint in planner.rules.taints)
-        titles = [workload.title for workload in planner.shapes.pods]
-        held = first_few(titles, MOST_NAMED) or "only AKS's own pods"
-        yield f"On {names}{taints}: {held}."
+    for pool in plan.pools:
+        taints = "".join(f", tainted {taint}" for taint in pool.taints)
+        held = first_few((workload.title for workload in pool.workloads), summaries.MOST_NAMED)
+        own = f"only {platform_of(pool.offer).title}'s own pods"
+        yield f"On {pool.name}{taints}: {held or own}."
 
 
-def _pool_remarks(priced: PricedPool, prices: PriceBook) -> Iterator[str]:
-    pool = priced.node_pool
-    if is_part_of_a_card(pool.offer):
-        yield describe_part_of_a_card(pool.offer)
+def _pool_remarks(pool: Pool) -> Iterator[str]:
+    if pool.offer.is_part_of_a_card:
+        yield summaries.part_of_a_card(pool.offer)
     if pool.spot_types:
-        bands = {each["instance_type"]: prices.interruption_band(each) for each in pool.spot_types}
+        bands = {offer.instance_type: band for offer, band in pool.spot_types}
         listed = ", ".join(f"{name} ({band})" if band else name for name, band in bands.items())
         rates = ", with how often each is interrupted" if any(bands.values()) else ""
         yield f"Spot types for the pool {pool.name}{rates}: {listed}."

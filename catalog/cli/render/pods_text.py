@@ -1,29 +1,51 @@
 """What `fit` and `plan` print about the pods: their totals, their requests and their nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
-from catalog.cli.render.output import Format, print_records
+from catalog.api.answers import PodResults
+from catalog.api.pods import PlacementRow, WorkloadRow
+from catalog.cli.render.messages import say_notes, with_flags
+from catalog.cli.render.output import Format, print_records, printable
 from catalog.cli.render.text_table import short_figure, text_table
 from catalog.common.quantity import GIB, MIB, format_bytes, format_cpu
+from catalog.common.records import Record
 from catalog.common.wording import counted
 from catalog.nodes.lookup import Row
-from catalog.planning.records import pod_facts, workload_rows
+from catalog.planning import cgroups
+from catalog.planning.model import Workload
 from catalog.planning.single_pod import SinglePod
-from catalog.planning.workload import Workload
+
+Listed = TypeVar("Listed", bound=Record)
+
+
+def print_asked_for(found: PodResults[Record], form: Format, *, lists_workloads: bool) -> bool:
+    """Prints what --workloads, --placement or --emit put in place of the rows, if any did."""
+    if lists_workloads:
+        _print_rows(found.workloads, _workload_row, form)
+        say_notes(found.notes)
+    elif found.placement is not None:
+        say_notes(found.notes)
+        _print_rows(found.placement, _placement_row, form)
+    elif found.emitted is not None:
+        say_notes(found.notes)
+        print(printable(with_flags(found.emitted)))
+    else:
+        return False
+    return True
 
 
 def describe_pod(pod: SinglePod) -> list[str]:
-    facts = pod_facts(pod)
     subject = (
         "A pod requests" if pod.replicas in (None, 1) else f"{pod.replicas:,} pods each request"
     )
     gpus = f", with {counted(pod.gpus, 'GPU')}" if pod.gpus else ""
     return [
         f"{subject} {format_cpu(pod.cpu)} CPU and {format_bytes(pod.memory)} of memory{gpus}. "
-        f"The QoS class is {facts['qos_class']}.",
-        f"The pod's cgroup v2 values: memory.max {facts['cgroup_memory_max']}, "
-        f"cpu.max {facts['cgroup_cpu_max']}, cpu.weight {facts['cgroup_cpu_weight']} "
-        f"(container: {facts['cgroup_container_cpu_weight']}).",
+        f"The QoS class is {pod.qos_class}.",
+        f"The pod's cgroup v2 values: memory.max {cgroups.memory_max(pod.memory_limit)}, "
+        f"cpu.max {cgroups.cpu_max(pod.cpu_limit)}, cpu.weight {cgroups.pod_cpu_weight(pod.cpu)} "
+        f"(container: {cgroups.container_cpu_weight(pod.cpu)}).",
     ]
 
 
@@ -44,43 +66,36 @@ def describe_workloads(workloads: Sequence[Workload]) -> list[str]:
     return lines
 
 
-def workload_table(workloads: Sequence[Workload]) -> str:
-    return text_table(
-        [
-            {
-                "kind": row["kind"],
-                "namespace": row["namespace"],
-                "name": row["name"],
-                "pods": "one per node" if row["replicas"] is None else row["replicas"],
-                "CPU\nper pod,\nmillicores": row["cpu_millicores"],
-                "memory\nper pod,\nMiB": short_figure(row["memory_bytes"] / MIB),
-                "GPUs\nper\npod": row["gpus"] or None,
-                "ephemeral\nstorage per\npod, GiB": short_figure(
-                    row["ephemeral_bytes"] / GIB or None
-                ),
-                "volumes\nper pod": row["volumes"] or None,
-                "QoS class": row["qos_class"],
-            }
-            for row in workload_rows(workloads)
-        ]
-    )
-
-
-def print_placement(rows: Sequence[Row], form: Format) -> None:
-    if form is not Format.table:
-        print_records(rows, form)
-    elif rows:
-        print(text_table(list(map(_placement_row, rows))))
-
-
-def _placement_row(row: Row) -> Row:
+def _workload_row(row: WorkloadRow) -> Row:
     return {
-        "pool": row.get("pool"),
-        "zone": row["zone"],
-        "from\nnode": row["first_node"],
-        "to\nnode": row["last_node"],
-        "kind": row["kind"],
-        "namespace": row["namespace"],
-        "name": row["name"],
-        "pods on\neach node": row["pods_per_node"],
+        "kind": row.kind,
+        "namespace": row.namespace,
+        "name": row.name,
+        "pods": "one per node" if row.replicas is None else row.replicas,
+        "CPU\nper pod,\nmillicores": row.cpu_millicores,
+        "memory\nper pod,\nMiB": short_figure(row.memory_bytes / MIB),
+        "GPUs\nper\npod": row.gpus or None,
+        "ephemeral\nstorage per\npod, GiB": short_figure(row.ephemeral_bytes / GIB or None),
+        "volumes\nper pod": row.volumes or None,
+        "QoS class": row.qos_class,
+    }
+
+
+def _print_rows(rows: Sequence[Listed], shown: Callable[[Listed], Row], form: Format) -> None:
+    if form is not Format.table:
+        print_records([row.to_record() for row in rows], form)
+    elif rows:
+        print(text_table(list(map(shown, rows))))
+
+
+def _placement_row(row: PlacementRow) -> Row:
+    return {
+        "pool": row.pool,
+        "zone": row.zone,
+        "from\nnode": row.first_node,
+        "to\nnode": row.last_node,
+        "kind": row.kind,
+        "namespace": row.namespace,
+        "name": row.name,
+        "pods on\neach node": row.pods_per_node,
     }

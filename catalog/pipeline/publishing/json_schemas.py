@@ -8,7 +8,7 @@ from duckdb.sqltypes import DuckDBPyType
 
 from catalog.common.marts import Column, marts
 from catalog.pipeline.publishing import hardware_files, rate_files, type_files, vectors
-from catalog.planning.packing import ROOM_COLUMNS
+from catalog.planning.resources import AVAILABLE_COLUMNS
 
 FORMAT = 1
 PROFILE_SUMMARY = ("profile", "platform", "description", "cloud", "is_default", "is_confirmed")
@@ -219,7 +219,7 @@ def _vectors() -> Schema:
     }
     packings = {
         "pods": _list("Each kind of pod.", all_of("integer", vectors.POD)),
-        "node": _object(all_of("integer", ROOM_COLUMNS)),
+        "node": _object(all_of("integer", AVAILABLE_COLUMNS)),
         "expected": _object(all_of("integer", ["nodes", "nodes_lower_bound"]) | limited_by),
     }
     return {

@@ -8,7 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from catalog.common.database import literal, records
 from catalog.common.quantity import MIB
-from catalog.planning.packing import ROOM_COLUMNS, Demand, Room, Shape, node_count, pack
+from catalog.planning.packing.bin_packing import Demand, Shape, node_count, pack
+from catalog.planning.resources import AVAILABLE_COLUMNS, Resources
 
 # The machines' fields and their SQL types. Every profile is run on every machine.
 MACHINE = {
@@ -62,7 +63,7 @@ TERMS = (
 )
 # Apart from TERMS, so that a port which knows no launcher still gives the whole of `expected`.
 LAUNCHER_TERMS = ("launcher_cpu_millicores", "launcher_memory_kib")
-NODE = ("vcpus", "memory_mib", *ROOM_COLUMNS)
+NODE = ("vcpus", "memory_mib", *AVAILABLE_COLUMNS)
 COUNTS = ("nodes", "nodes_lower_bound", "pods", "pods_per_node")
 FIGURES = (
     "usd_per_month",
@@ -134,7 +135,9 @@ def _packings() -> list[dict[str, Any]]:
 
     cases = []
     for case in range(_PACKINGS):
-        room = Room(1900 + up_to(14000), (3000 + up_to(60000)) * MIB, 8 + up_to(60), case % 2 * 4)
+        room = Resources(
+            1900 + up_to(14000), (3000 + up_to(60000)) * MIB, 8 + up_to(60), case % 2 * 4
+        )
         groups = [
             (
                 Shape(
@@ -153,7 +156,7 @@ def _packings() -> list[dict[str, Any]]:
             "nodes_lower_bound": demand.lower_bound(room),
             "limited_by": demand.limited_by(room),
         }
-        node = dict(zip(ROOM_COLUMNS, room, strict=True))
+        node = dict(zip(AVAILABLE_COLUMNS, room, strict=True))
         cases.append({"pods": pods, "node": node, "expected": expected})
     return cases
 

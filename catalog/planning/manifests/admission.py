@@ -8,13 +8,13 @@ from catalog.planning.manifests import api, placement_rules
 from catalog.planning.manifests.placement_rules import TopologyRules
 from catalog.planning.manifests.requests import Amounts, ContainerLimits, pod_needs, read_amounts
 from catalog.planning.manifests.volumes import PodVolumes
+from catalog.planning.model import Key, Workload, title
 from catalog.planning.notes import Notes
-from catalog.planning.packing import ceil_div
-from catalog.planning.workload import GPU_MAKERS, HUGEPAGES, VOLUMES, Key, Workload, title
+from catalog.planning.resources import GPU_MAKERS, HUGEPAGES, VOLUMES, ceil_div
 
 REFUSED = "counted, but a LimitRange or pod-level limit would refuse the pods of"
 NO_REQUESTS = (
-    "no CPU or memory request, so they count only towards the pod limit (see --default-requests)"
+    "no CPU or memory request, so they count only towards the pod limit (see `default_requests=`)"
 )
 
 
@@ -102,7 +102,7 @@ def _cpu_and_memory(
     asked = requests.get("cpu", 0), ceil_div(requests.get("memory", 0), 1000)
     sized = asked[0] or defaults[0], asked[1] or defaults[1]
     if sized != asked:
-        notes.add("Sized by --default-requests", name)
+        notes.add("Sized by `default_requests=`", name)
     elif not any(asked):
         notes.warn(NO_REQUESTS, name)
     return sized

@@ -18,10 +18,10 @@ from catalog.planning.manifests.admission import (
 from catalog.planning.manifests.objects import ManifestObject, find_objects
 from catalog.planning.manifests.requests import ContainerLimits, read_amounts, read_range
 from catalog.planning.manifests.volumes import Storage
+from catalog.planning.model import Key, Workload, title
 from catalog.planning.notes import Notes, Weight
-from catalog.planning.offers.labels import TYPE_LABELS
-from catalog.planning.packing import MAX_PODS
-from catalog.planning.workload import Key, Workload, title
+from catalog.planning.resources import MAX_PODS
+from catalog.platforms.labels import TYPE_LABELS
 
 CONTROL_PLANE_ROLES = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 ON_CONTROL_PLANE = "Skipped, as they run on the control plane"
@@ -50,7 +50,7 @@ def read_workloads(
             workloads.append(make_workload(source, admission, notes))
     _check_pod_count(workloads)
     for unused in admission.ranges.keys() - {workload.key[1] for workload in workloads}:
-        notes.warn("a LimitRange applies to no pods (see --namespace) in the namespace", unused)
+        notes.warn("a LimitRange applies to no pods (see `namespace=`) in the namespace", unused)
     return [w for w in workloads if not w.is_daemon] + _daemons(workloads, objects)
 
 
@@ -188,7 +188,7 @@ def _autoscaled(
             )
             continue
         scaled[target] = max(scaled.get(target, 0), spec.max_replicas if hpa_max else least)
-        end = "maximum" if hpa_max else "minimum (--hpa max for the maximum)"
+        end = "maximum" if hpa_max else "minimum (`hpa=max` for the maximum)"
         notes.add(f"Replicas from the autoscaler's {end}", title(target))
     return [
         replace(source, replicas=scaled[source.key]) if source.key in scaled else source

@@ -15,8 +15,8 @@ from catalog.common.documents import Document, read_documents
 from catalog.common.errors import InputError
 from catalog.planning.manifests import api, operators
 from catalog.planning.manifests.field_names import check_field_names
+from catalog.planning.model import Key, title
 from catalog.planning.notes import Notes, Weight
-from catalog.planning.workload import Key, title
 
 SUFFIXES = (".yaml", ".yml", ".json")
 SPELLINGS = {kind.lower(): kind for kind in api.KINDS}

@@ -8,8 +8,6 @@ from catalog.planning.constraints import (
     ANY_NODE,
     HOSTNAME,
     OS,
-    RENAMED,
-    ZONE_LABELS,
     NodeSelector,
     PodSelector,
     Requirement,
@@ -19,6 +17,7 @@ from catalog.planning.constraints import (
     is_number,
 )
 from catalog.planning.manifests import api
+from catalog.platforms.labels import LABEL_ALIASES, ZONE_LABELS
 
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
 
@@ -115,7 +114,7 @@ class TopologyRules:
 
 
 def _is_zone(topology_key: str) -> bool:
-    return RENAMED.get(topology_key, topology_key) in ZONE_LABELS
+    return LABEL_ALIASES.get(topology_key, topology_key) in ZONE_LABELS
 
 
 def tolerations(given: Iterable[api.PodToleration] | None) -> tuple[Toleration, ...]:
@@ -143,7 +142,7 @@ def node_selector(spec: api.PodSpec, more: Mapping[str, str], where: str) -> Nod
         if term.match_expressions or term.match_fields
     ]
     return tuple(
-        tuple(r._replace(key=RENAMED.get(r.key, r.key)) for r in _equalities(wanted) + term)
+        tuple(r._replace(key=LABEL_ALIASES.get(r.key, r.key)) for r in _equalities(wanted) + term)
         for term in terms or ANY_NODE
     )
 

@@ -13,7 +13,7 @@ from catalog.common.errors import InputError
 from catalog.planning.cgroups import qos_class
 from catalog.planning.manifests import api
 from catalog.planning.notes import Notes
-from catalog.planning.workload import GPU_MAKERS
+from catalog.planning.resources import GPU_MAKERS
 
 Amounts = dict[str, int]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog.planning.manifests import api
 from catalog.planning.manifests.objects import ManifestObject
-from catalog.planning.workload import Key
+from catalog.planning.model import Key
 
 # The drivers, and the classes that clouds install, for file shares, buckets and local disks.
 UNATTACHED = re.compile(r"\b(efs|fsx|nfs|smb|s3|blob|local|file|filestore|azurefile|gcsfuse|rwx)\b")

@@ -1,42 +1,27 @@
 """The boot disks that a node can be given, and what each leaves for ephemeral storage."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
+from msgspec.structs import replace
 
 from catalog.common.database import load
-from catalog.planning.offers.query import Offer
-
-_ROUND_SIZES = (*range(30, 200, 10), *range(200, 1000, 50), *range(1000, 16_001, 500))
-SIZES_GIB = {
-    "aws": _ROUND_SIZES,
-    "gcp": _ROUND_SIZES,
-    "azure": (128, 256, 512, 1024, 2048),  # A managed disk costs as much as its whole tier.
-}
+from catalog.planning.model import BootDisk, Offer
+from catalog.platforms import platform_of
 
 
-class BootDisk(NamedTuple):
-    gib: int
-    allocatable_bytes: int
-
-
-def boot_disks(offer: Offer) -> list[BootDisk]:
-    """The node's usual disk, and then any larger ones that `offer_larger_disks` has added."""
-    own = BootDisk(offer["disk_gib"], offer["allocatable_ephemeral_bytes"])
-    return [own, *(disk for disk in offer.get("larger_disks", ()) if disk.gib > own.gib)]
-
-
-def offer_larger_disks(connection: DuckDBPyConnection, offers: Sequence[Offer]) -> None:
-    """Adds `larger_disks` to each offer.
+def with_larger_disks(
+    connection: DuckDBPyConnection, offers: Sequence[Offer], least_for_accelerators: int = 0
+) -> list[Offer]:
+    """The offers with their `other_disks`, which start at the usual size or at that least one.
 
     What a disk leaves depends only on the profile, so the query can use any machine size.
     """
-    profiles = {(offer["cloud"], offer["profile"]) for offer in offers}
+    sizes = {(offer.cloud, offer.profile): platform_of(offer).disk_sizes_gib for offer in offers}
     asked = [
         {"label": cloud, "profile": profile, "disk_gib": gib}
-        for cloud, profile in profiles
-        for gib in SIZES_GIB.get(cloud, ())
+        for (cloud, profile), gibs in sizes.items()
+        for gib in gibs
     ]
     columns = {"label": "varchar", "profile": "varchar", "disk_gib": "integer"}
     load(connection, "asked_disks", columns, asked)
@@ -45,8 +30,15 @@ def offer_larger_disks(connection: DuckDBPyConnection, offers: Sequence[Offer]) 
         select label, profile, disk_gib, allocatable_ephemeral_bytes
         from node_terms('with_disks') order by disk_gib
     """).fetchall()
-    disks: dict[tuple[str, str], list[BootDisk]] = {each: [] for each in profiles}
+    known: dict[tuple[str, str], list[BootDisk]] = {each: [] for each in sizes}
     for cloud, profile, gib, allocatable in rows:
-        disks[cloud, profile].append(BootDisk(gib, allocatable))
-    for offer in offers:
-        offer["larger_disks"] = disks[offer["cloud"], offer["profile"]]
+        known[cloud, profile].append(BootDisk(gib, allocatable))
+
+    def choices(offer: Offer) -> tuple[BootDisk, ...]:
+        larger = [disk for disk in known[offer.cloud, offer.profile] if disk.gib > offer.disk_gib]
+        disks = (*offer.disks, *larger)
+        if not offer.has_accelerator:
+            return disks
+        return tuple(disk for disk in disks if disk.gib >= least_for_accelerators) or disks
+
+    return [replace(offer, other_disks=choices(offer)) for offer in offers]

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from catalog.common.database import literal
 from catalog.common.errors import InputError
-from catalog.nodes.lookup import Row
-from catalog.planning.refusals import SUMMARIES
+from catalog.planning.model import Offer
+from catalog.planning.refusals import SUMMARIES, Refusal
 
 Names = tuple[str, ...]
 
 KARPENTER_PROFILES = ("eks-karpenter", "aks-karpenter")
 WHERE_MATCHES = "fit_where_matches"
-"""A temporary table of the types that meet `--where`."""
+"""A temporary table of the types that meet `where`."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,6 @@ class NodeFilter:
     agents: tuple[tuple[int, int], ...] = ()
     """The millicores and bytes of each extra pod on every node."""
     min_nodes: int = 1
-    by_efficiency: bool = False
-    limit: int = 0
     for_karpenter: bool = False
     launcher_clouds: Names = ()
     """The clouds to plan in where no option names one."""
@@ -97,28 +95,28 @@ class NodeFilter:
             conditions.append(f"({place}) in (select {place} from prices)")
         return " and ".join(conditions) or "true"
 
-    def leaves_out(self, row: Row) -> str | None:
-        """Why a row is not listed, if it is not. A type or family named in full is exempt."""
-        if row["instance_type"] in self.named_types:
+    def leaves_out(self, offer: Offer, refusal: Refusal | None = None) -> str | None:
+        """Why an offer is not listed, if it is not. A type or family named in full is exempt."""
+        if offer.instance_type in self.named_types:
             return None
-        if row["reason"]:
-            return None if "unfit" in self.include else SUMMARIES[row["reason_code"]]
-        if row.get("is_retired") and not {"retired", "deprecated"}.intersection(self.include):
+        if refusal:
+            return None if "unfit" in self.include else SUMMARIES[refusal.code]
+        if offer.is_retired and not {"retired", "deprecated"}.intersection(self.include):
             return "retired"
-        is_deprecated = row["is_deprecated"] and not row.get("is_retired")
+        is_deprecated = offer.is_deprecated and not offer.is_retired
         drawbacks = {
-            "unsupported": row["unsupported_reason"],
-            "burstable": row["is_burstable"] and row["family"] not in self.named_families,
-            "deprecated": is_deprecated and row["family"] not in self.named_families,
-            "unpriced": row["usd_per_hour"] is None,
+            "unsupported": offer.unsupported_reason,
+            "burstable": offer.is_burstable and offer.family not in self.named_families,
+            "deprecated": is_deprecated and offer.family not in self.named_families,
+            "unpriced": offer.usd_per_hour is None,
         }
         return next(
             (name for name, has in drawbacks.items() if has and name not in self.include), None
         )
 
-    def check_answered(self, rows: Sequence[Row]) -> None:
-        """Raises if there are no rows, or none for a type that the user named."""
-        if missing := sorted(set(self.named_types) - {row["instance_type"] for row in rows}):
+    def check_answered(self, offers: Sequence[Offer]) -> None:
+        """Raises if there are no offers, or none for a type that the user named."""
+        if missing := sorted(set(self.named_types) - {offer.instance_type for offer in offers}):
             raise InputError(f"The other options rule out {', '.join(missing)}.")
-        if not rows:
+        if not offers:
             raise InputError("No type matches these options together.")

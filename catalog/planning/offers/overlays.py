@@ -1,4 +1,4 @@
-"""Temporary tables through which the SQL macros see --where, --max-pods, --hugepages and --disk."""
+"""Temporary tables through which the SQL macros see `where` and the changes to a node."""
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -25,7 +25,7 @@ def _match_where(connection: DuckDBPyConnection, condition: str) -> None:
     except duckdb.Error as error:
         problem = str(error).splitlines()[0]
         known = ", ".join(column_types(connection, "instance_types"))
-        raise InputError(f"--where: {problem} This release's columns are {known}.") from None
+        raise InputError(f"`where=`: {problem} This release's columns are {known}.") from None
     types = {"cloud": "varchar", "instance_type": "varchar"}
     load(connection, WHERE_MATCHES, types, [dict(zip(types, key, strict=True)) for key in keys])
 
@@ -51,7 +51,7 @@ def _change_nodes(connection: DuckDBPyConnection, node_filter: NodeFilter) -> No
                     then known.capacity_memory_kib end as capacity_memory_kib
             from instance_types as listed
             inner join profiles on listed.cloud = coalesce(profiles.cloud, listed.cloud)
-            -- With --max-pods, a type whose pod limit is unknown gets a node too.
+            -- With a given max_pods, a type whose pod limit is unknown gets a node too.
             {"left" if node_filter.max_pods else "inner"} join nodes as known
                 on listed.cloud = known.cloud
                 and listed.instance_type = known.instance_type

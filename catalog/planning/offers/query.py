@@ -6,33 +6,13 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from catalog.common.database import literal, records
-from catalog.nodes.coverage import regions_with_unknown_zones
-from catalog.nodes.lookup import column_types
+from catalog.planning.model import Offer
 from catalog.planning.offers.node_filter import NodeFilter
-
-Offer = dict[str, Any]
-"""One node type in one region under one profile: a row of fit_offers, with these added.
-
-- `position`: its row in the table OFFERS.
-- `image` and `usual_disk_gib`: the profile's OS image and boot disk.
-- `zones`: those that offer it, starting with the one that offers the most types.
-- `has_unknown_zones`: the release does not know the region's zones, so `zones` is empty.
-- The columns in FACTS, which an older release may lack.
-"""
+from catalog.platforms import platform_of
 
 OFFERS = "fit_candidates"
 """A temporary table of the rows of fit_offers that were last read."""
-ASSUMED_ZONES = tuple(f"assumed-{number}" for number in range(1, 7))
-"""Placeholders for sizing a cluster where the zones are unknown. Users never see these names."""
-
-FACTS = {
-    "instance_types": """
-        gpus cpu_manufacturer hypervisor local_disk_gib local_disk_kind generation is_confidential
-        network_baseline_gbps efa_interfaces branch_enis accelerator_kind accelerators
-        accelerator_manufacturer accelerator_model accelerator_memory_gib unknown_reason
-    """,
-    "nodes": "disk_gib allocatable_ephemeral_bytes max_volumes launcher_memory_kib",
-}
+OTHER_COLUMNS = {"pricing_plan": "offer.plan", "has_unknown_zones": "has_known_zones is false"}
 
 
 def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list[Offer]:
@@ -43,25 +23,8 @@ def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list
         "order by cloud, instance_type, region, profile"
         f") as position, * from {call} where {node_filter.condition()}"
     )
-    if node_filter.for_karpenter and "launcher_memory_kib" in column_types(connection, "nodes"):
+    if node_filter.for_karpenter:
         _cap_at_karpenters_estimate(connection, node_filter)
-    columns = column_types(connection, OFFERS)
-    facts = [
-        f"{table}.{name}"
-        for table, names in FACTS.items()
-        for name in column_types(connection, table)
-        if name in names.split() and name not in columns
-    ]
-    if "reason_code" not in columns:  # In an older release, a type with a price row lacks a zone.
-        facts.append("""
-            case
-                when reason is null then null
-                when (cloud, instance_type, region) in (
-                    select cloud, instance_type, region from prices
-                ) then 'not_in_zone'
-                else 'not_in_region'
-            end as reason_code
-        """)
     offers = connection.execute(f"""
         with offered as (
             select *, count(*) over (partition by cloud, region, zone) as types_in_zone
@@ -74,22 +37,29 @@ def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list
                 list(zone order by types_in_zone desc, zone) as zones
             from offered group by cloud, instance_type, region
         )
-        select
-            offer.*, {", ".join(facts)},
-            nodes.disk_gib as usual_disk_gib,
-            coalesce(zoned.zones, []) as zones, coalesce(profiles.image, '') as image
+        select {_fields(connection)}, coalesce(zoned.zones, []) as zones
         from {OFFERS} as offer
         inner join instance_types using (cloud, instance_type)
         inner join nodes using (cloud, instance_type, profile)
         inner join (select profile, image from profiles) as profiles using (profile)
+        left join regions using (cloud, region)
         left join zoned using (cloud, instance_type, region)
         order by position
     """)
-    rows = records(offers)
-    unknown = regions_with_unknown_zones(connection)
-    for row in rows:
-        row["has_unknown_zones"] = (row["cloud"], row["region"]) in unknown
-    return rows
+    rows: list[dict[str, Any]] = [row | {"zones": tuple(row["zones"])} for row in records(offers)]
+    read = (Offer(**row) for row in rows)
+    return [platform_of(offer).completed(offer) for offer in read]
+
+
+def _fields(connection: DuckDBPyConnection) -> str:
+    """The column for each of an Offer's fields, from the first table that has one of its name."""
+    sources = {"offer": OFFERS, "instance_types": "instance_types", "nodes": "nodes"}
+    columns = {"image": "profiles.image", **OTHER_COLUMNS}
+    for alias, table in sources.items():
+        for name in connection.table(table).columns:
+            if name in Offer.__struct_fields__:
+                columns.setdefault(name, f"{alias}.{name}")
+    return ", ".join(f"{column} as {name}" for name, column in columns.items())
 
 
 def _cap_at_karpenters_estimate(connection: DuckDBPyConnection, node_filter: NodeFilter) -> None:
@@ -125,16 +95,6 @@ def types_without_pod_limit(connection: DuckDBPyConnection, node_filter: NodeFil
         order by instance_type
     """).fetchall()
     return [name for (name,) in rows]
-
-
-def has_no_zones(offer: Offer) -> bool:
-    """Only Azure offers types outside any zone. Elsewhere, no zones means unknown zones."""
-    return offer["cloud"] == "azure" and not offer["zones"] and not offer.get("has_unknown_zones")
-
-
-def is_karpenter(offer: Offer) -> bool:
-    """Whether Karpenter launches the node, as it also does in EKS Auto Mode."""
-    return offer.get("launcher_memory_kib") is not None or offer["profile"] == "eks-auto"
 
 
 def _named(arguments: Mapping[str, object]) -> str:

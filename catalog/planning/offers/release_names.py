@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from catalog.common.database import literal
 from catalog.common.errors import InputError
 from catalog.nodes.coverage import absent_clouds_hint, cloud_of_type, regions_with_unknown_zones
-from catalog.nodes.lookup import column_types, suggestions
+from catalog.nodes.lookup import suggestions
 from catalog.planning.offers.node_filter import KARPENTER_PROFILES, Names
 
 Owners = dict[str, set[str | None]]
@@ -73,11 +73,11 @@ class ReleaseNames:
                 places = sorted({cloud for cloud, _ in unknown})
         if places:
             raise InputError(
-                f"--zone: this release does not know the zones of {' or '.join(places)}, because "
-                "public sources name none. Leave --zone out (`catalog plan --zones N` sizes for a "
+                f"`zone=`: this release does not know the zones of {' or '.join(places)}, because "
+                "public sources name none. Leave `zone=` out (`catalog plan --zones N` sizes for a "
                 "number of zones), or sign in to the cloud and run `catalog run`."
             )
-        return self.find("--zone", "zone", "offerings", names)
+        return self.find("`zone=`", "zone", "offerings", names)
 
     def excluded(self, names: Names) -> tuple[Names, list[str]]:
         """An unknown name is an error, while a pattern that matches nothing gets only a remark."""
@@ -90,18 +90,16 @@ class ReleaseNames:
         for name in unmatched:
             if not is_pattern(name):
                 hint = suggestions(name, known)
-                raise InputError(f"--exclude: no type or family is named {name[:100]!r}.{hint}")
-        remarks = [f"--exclude {name} matches no type or family." for name in unmatched]
+                raise InputError(f"`exclude=`: no type or family is named {name[:100]!r}.{hint}")
+        remarks = [f"`exclude={name}` matches no type or family." for name in unmatched]
         return tuple(match for each in matches.values() for match in each), remarks
 
     def with_gpus(self, models: Names) -> Names:
         """The types with those GPUs, by the provider's name for them or by the common one."""
         if not models:
             return ()
-        columns = column_types(self.connection, "instance_types").keys()
-        spellings = ", ".join(sorted(columns & {"gpu_model", "accelerator_model"}))
-        cards = f"(select *, unnest([{spellings}]) as model from instance_types)"
-        found = ", ".join(map(literal, self.find("--gpu-model", "model", cards, models)))
+        cards = "(select *, unnest([accelerator_model, gpu_model]) as model from instance_types)"
+        found = ", ".join(map(literal, self.find("`gpu_model=`", "model", cards, models)))
         query = f"select distinct instance_type from {cards} where model in ({found})"
         return tuple(name for (name,) in self.connection.execute(query).fetchall())
 
@@ -137,7 +135,7 @@ class ReleaseNames:
             """
         ).fetchall()
         return [
-            f"This release lacks {wanted}, the default region of {cloud}. Try --region {other}."
+            f"This release lacks {wanted}, the default region of {cloud}. Try `region={other}`."
             for cloud, wanted, other in rows
             if not named or cloud in named
         ]

@@ -9,8 +9,8 @@ from typing import Any
 
 from catalog.planning.manifests.operators import data_stores, monitoring, serving
 from catalog.planning.manifests.operators.resources import Context, CustomResource, Made
+from catalog.planning.model import Key
 from catalog.planning.notes import Notes
-from catalog.planning.workload import Key
 
 __all__ = ["KINDS", "CustomResource", "expand"]
 

@@ -15,7 +15,7 @@ from catalog.planning.manifests.operators.resources import (
     merged_by_name,
     overlaid,
 )
-from catalog.planning.workload import title
+from catalog.planning.model import title
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 STRIMZI_CLUSTER = "strimzi.io/cluster"

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from typing import Any, TypeVar
 
 from catalog.common.errors import InputError
+from catalog.planning.model import Key, title
 from catalog.planning.notes import Notes
-from catalog.planning.workload import Key, title
 
 Json = dict[str, Any]
 Made = tuple[Key, Json]

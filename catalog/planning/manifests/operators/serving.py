@@ -11,9 +11,9 @@ from catalog.planning.manifests.operators.resources import (
     container,
     fixed,
 )
-from catalog.planning.workload import title
+from catalog.planning.model import title
 
-NO_MAXIMUM = "These scale without a limit, so --hpa max counts their minimum"
+NO_MAXIMUM = "These scale without a limit, so `hpa=max` counts their minimum"
 QUEUE_PROXY = container("queue-proxy", {"requests": {"cpu": "25m"}})
 
 

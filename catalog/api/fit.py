@@ -1,0 +1,153 @@
+"""`catalog.fit`: from pods or manifests to the cheapest types that hold them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from catalog.api.answers import PodResults
+from catalog.api.fit_rows import FitRow, fit_rows, in_order
+from catalog.api.pods import Pods, placement_rows, read_pods
+from catalog.api.question import Question, open_question, typed_filter
+from catalog.api.reading import noting
+from catalog.api.requests import FitRequest, takes
+from catalog.common.errors import CatalogError
+from catalog.common.notes import Note
+from catalog.planning import summaries
+from catalog.planning.model import NodeTemplate, Pool, Survive
+from catalog.planning.offers.disks import with_larger_disks
+from catalog.planning.offers.names import where_offered
+from catalog.planning.offers.query import read_offers
+from catalog.planning.packing.sizing import PoolSizer
+from catalog.planning.refusals import SHORTAGES, ReasonCode
+from catalog.planning.resources import EPHEMERAL_STORAGE
+from catalog.planning.search.ranking import Ranker, Ranking
+
+NOT_OFFERED_IN = {ReasonCode.NOT_IN_REGION: "region", ReasonCode.NOT_IN_ZONE: "zone"}
+CLOUDS = {"eksctl": ("aws",), "gcloud": ("gcp",), "az": ("azure",)}
+
+
+@takes(FitRequest)
+def fit(request: FitRequest) -> PodResults[FitRow]:
+    """The node types that hold some pods, cheapest first. Each row is a pool of one type.
+
+    Give one pod with `cpu` and `memory`, or give `files` or parsed `manifests`. The keywords are
+    the options of `catalog fit`, and a row's attributes are the keys of its JSON.
+
+    >>> catalog.fit(cpu="500m", memory="1Gi", replicas=20, cloud="aws")[0].instance_type
+    """
+    with noting() as notes:
+        asked, pods = typed_filter(request, notes), read_pods(request, notes)
+        if request.workloads:
+            return PodResults((), (*notes, *pods.notes), "", pods=pods, node_filter=asked)
+        asked = replace(asked, clouds=asked.clouds or CLOUDS.get(request.emit or "", ()))
+        question = open_question(request, asked, pods, notes)
+        with question.connection:
+            return _answer(request, question, pods, notes)
+
+
+def _answer(
+    request: FitRequest, question: Question, pods: Pods, notes: list[Note]
+) -> PodResults[FitRow]:
+    sizer = PoolSizer(pods.workloads, replace(question.rules, survive=Survive(request.survive)))
+    ranking, rows = _ranked(request, question, pods, sizer)
+    placement = emitted = None
+    if request.emit:
+        pool = _best(rows, ranking, pods)
+        emitted = _emit(request.emit, question, sizer, pool, rows[0].not_honoured)
+    elif request.placement:
+        pool = _best(rows, ranking, pods)
+        notes.append(Note(summaries.pool_heading(pool)))
+        placement = tuple(placement_rows(sizer.placement([pool]).nodes(), [None]))
+    else:
+        notes += (Note(text, "about_rows") for text in _about_rows(rows, question))
+        notes += (Note(text, "not_listed") for text in _not_listed(rows, ranking, pods))
+    return PodResults(
+        tuple(rows),
+        tuple(notes),
+        question.release,
+        pods=pods,
+        node_filter=question.node_filter,
+        placement=placement,
+        emitted=emitted,
+    )
+
+
+def _ranked(
+    request: FitRequest, question: Question, pods: Pods, sizer: PoolSizer
+) -> tuple[Ranking, list[FitRow]]:
+    connection, node_filter, shape = question.connection, question.node_filter, pods.shape
+    offers = read_offers(connection, node_filter)
+    if EPHEMERAL_STORAGE in sizer.shapes.others and not node_filter.disk_gib:
+        offers = with_larger_disks(connection, offers)
+    limit = 1 if request.emit or request.placement else request.limit
+    if node_filter.types and len(node_filter.named_types) == len(node_filter.types):
+        limit = 0
+    by_efficiency = request.sort == "efficiency"
+    fills_nodes = shape is not None and shape.replicas is None
+    ranker = Ranker(sizer, node_filter, by_efficiency, shape is not None, fills_nodes)
+    ranking = ranker.rank(offers, limit)
+    rows = fit_rows(connection, ranking.sized, shape, question.release)
+    return ranking, in_order(rows, by_efficiency=by_efficiency)[: limit or None]
+
+
+def _best(rows: Sequence[FitRow], ranking: Ranking, pods: Pods) -> Pool:
+    if rows and rows[0].pool:
+        return rows[0].pool
+    reasons = [f"{row.instance_type}: {row.reason}." for row in rows]
+    raise CatalogError("\n".join(reasons or _not_listed(rows, ranking, pods)), code="no_fit")
+
+
+def _emit(
+    target: str, question: Question, sizer: PoolSizer, pool: Pool, not_honoured: Sequence[str]
+) -> str:
+    from catalog.planning import emit
+    from catalog.planning.bill.plans import priced_pool
+    from catalog.planning.bill.prices import Prices
+
+    pool = replace(sizer.rules.applied_to(pool), name="fit", workloads=tuple(sizer.shapes.pods))
+    return emit.write_pool(target, priced_pool(pool, Prices(question.connection)), not_honoured)
+
+
+def _about_rows(rows: Sequence[FitRow], question: Question) -> Iterator[str]:
+    """What else a buyer must know about the listed pools."""
+    templates = [row.template for row in rows if row.pool]
+    for each in templates:
+        if each.available.gpus and each.offer.is_part_of_a_card:
+            yield summaries.part_of_a_card(each.offer)
+    yield from summaries.missing_fees(each.offer for each in templates)
+    for taint in {taint: None for each in templates for taint in each.taints}:
+        yield f"The platform taints some of these nodes, so pods must tolerate {taint}."
+    for template in (row.template for row in rows if question.node_filter.named_types):
+        if template.refusal and (column := NOT_OFFERED_IN.get(template.refusal.code)):
+            places = ", ".join(where_offered(question.connection, template.offer, column))
+            yield f"The {column}s that offer {template.offer.instance_type}: {places or 'none'}."
+
+
+def _not_listed(rows: Sequence[FitRow], ranking: Ranking, pods: Pods) -> Iterator[str]:
+    """How many types were not listed, why, and how to see them."""
+    if ranking.candidates > len(rows):
+        yield (
+            f"Showing the best {len(rows)} of {ranking.candidates:,} types. "
+            "`limit=0` lists them all."
+        )
+    if ranking.left_out:
+        causes = ", ".join(
+            f"{cause[0].lower()}{cause[1:]} ({count:,})"
+            for cause, count in ranking.causes.most_common()
+        )
+        yield f"Types left out: {causes}. `include=` lists them too."
+    if not rows:
+        largest = dict(ranking.left_out).values()
+        if all(each.refusal for each in largest):
+            yield "No node type holds these pods."
+        else:
+            yield "Only types that were left out hold these pods."
+        yield from (why_unfit(each, pods) for each in largest if each.refusal)
+
+
+def why_unfit(template: NodeTemplate, pods: Pods) -> str:
+    """For one pod shape, adds what the node has. For manifests, the reason says that already."""
+    line = f"{template.offer.instance_type}: {template.refusal}."
+    if not (pods.shape and template.refusal and template.refusal.code in SHORTAGES):
+        return line
+    cpu, memory, slots, gpus, *_ = (max(0, amount) for amount in template.available)
+    return f"{line} It has room for {cpu}m CPU, {memory >> 20}Mi, {slots} pods and {gpus} GPUs."

@@ -1,0 +1,152 @@
+"""`catalog.plan`: from manifests to a cluster to buy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from os import fspath
+
+from catalog.api import pod_arguments
+from catalog.api.answers import PodResults
+from catalog.api.plan_rows import PlanRow, plan_row
+from catalog.api.pods import Pods, placement_rows, read_pods
+from catalog.api.question import Question, open_question, typed_filter
+from catalog.api.reading import noting, read
+from catalog.api.requests import PlanRequest, takes
+from catalog.common.errors import CatalogError, InputError
+from catalog.common.notes import Note
+from catalog.common.wording import counted
+from catalog.nodes import cluster_nodes
+from catalog.nodes.cluster_nodes import RealNode
+from catalog.nodes.lookup import OWN_CLOUD
+from catalog.planning import emit, summaries
+from catalog.planning.bill.current import CurrentBill, commonest_region, current_bill
+from catalog.planning.bill.prices import Prices
+from catalog.planning.model import ClusterPlan, Survive
+from catalog.planning.offers.markets import Market, OfferCache
+from catalog.planning.planner import Planner
+from catalog.planning.search.request import ClusterRequest, NoPlan
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plans(PodResults[PlanRow]):
+    today: CurrentBill | None = field(default=None, repr=False)
+    """With `current`, what the running cluster costs."""
+    headroom_percent: float = 0
+
+
+@takes(PlanRequest)
+def plan(request: PlanRequest) -> Plans:
+    """A cluster for some pods in each cloud and region, with its whole bill, cheapest first.
+
+    The keywords are the options of `catalog plan`, and a plan's attributes are the keys of its
+    JSON. If no cloud can run the pods, it raises CatalogError with the code `no_plan`.
+
+    >>> catalog.plan(files=["shop.yaml"], pricing="3yr")[0].pools[0].instance_type
+    """
+    with noting() as notes:
+        headroom, asked = pod_arguments.headroom(request.headroom), typed_filter(request, notes)
+        pods = read_pods(request, notes, for_plan=True)
+        if request.workloads:
+            return Plans((), (*notes, *pods.notes), "", pods=pods, node_filter=asked)
+        if all(workload.is_daemon for workload in pods.workloads):
+            raise InputError(
+                "The input has only DaemonSets, which do not say how many nodes to buy."
+            )
+        nodes = [] if request.current is None else cluster_nodes.read_nodes(fspath(request.current))
+        asked = replace(
+            asked,
+            home_region=commonest_region(nodes),
+            launcher_clouds=emit.LAUNCHERS[request.emit].clouds if request.emit else (),
+        )
+        question = open_question(request, asked, pods, notes)
+        with question.connection:
+            plans = _plans(request, question, pods, headroom, notes)
+        return _answer(request, question, pods, plans, nodes, notes)
+
+
+def _plans(
+    request: PlanRequest, question: Question, pods: Pods, headroom: float, notes: list[Note]
+) -> list[ClusterPlan]:
+    survive = Survive(request.survive)
+    rules = replace(question.rules, zones=(), survive=survive, headroom_percent=headroom)
+    wanted = ClusterRequest(
+        question.node_filter, rules, request.zones, request.max_pools, request.min_vcpus
+    )
+    planner = Planner(wanted, Prices(question.connection))
+    markets = OfferCache(question.connection, question.node_filter, pods.workloads).markets()
+    if tool := request.emit:  # If it can create nodes in none of them, `emit` says why.
+        markets = [each for each in markets if emit.can_create(tool, each.listed[0])] or markets
+    found = _cheapest_first(planner, markets, pods, notes)[: request.limit or None]
+    if not found:
+        raise CatalogError("No plan runs these pods.", code="no_plan")
+    if request.emit or request.placement:
+        return [found[0][0]]
+    plans = []
+    for each, market in found:
+        each = planner.with_arm_saving(each, pods.workloads, market)
+        if other := pods.at_other_end:
+            each = planner.with_other_end(each, other, market, is_maximum=request.hpa != "max")
+        plans.append(each)
+    return plans
+
+
+def _cheapest_first(
+    planner: Planner, markets: Sequence[Market], pods: Pods, notes: list[Note]
+) -> list[tuple[ClusterPlan, Market]]:
+    """One plan for each cloud and region. Of several profiles, the cheapest one wins."""
+    plans, refusals = [], dict[str, list[str]]()
+    for market in markets:
+        try:
+            plans.append((planner.plan(pods.workloads, market), market))
+        except NoPlan as refusal:
+            refusals.setdefault(str(refusal), []).append(f"{market.cloud} {market.region}")
+    for reason, places in refusals.items():
+        notes.append(Note(f"No plan for {', '.join(dict.fromkeys(places))}. {reason}", "no_plan"))
+    cheapest: dict[tuple[str, str], tuple[ClusterPlan, Market]] = {}
+    for each, market in sorted(plans, key=lambda pair: pair[0].ranking_usd_per_month):
+        cheapest.setdefault((market.cloud, market.region), (each, market))
+    return list(cheapest.values())
+
+
+def _answer(
+    request: PlanRequest,
+    question: Question,
+    pods: Pods,
+    plans: Sequence[ClusterPlan],
+    nodes: Sequence[RealNode],
+    notes: list[Note],
+) -> Plans:
+    notes += _unknown_zones(plans)
+    best, today, placement, emitted = plans[0], None, None, None
+    if request.emit:
+        emitted = emit.write_plan(request.emit, best, force=request.force)
+    elif request.placement:
+        notes.append(Note(summaries.plan_heading(best)))
+        placement = tuple(placement_rows(best.placement, [pool.name for pool in best.pools]))
+    elif nodes:  # A new connection, so that `max_pods` and the like leave today's nodes alone.
+        with read([], question.release, request.machines, request.profiles).connection as plain:
+            today = current_bill(plain, nodes, question.node_filter.pricing)
+        notes += (Note(text, "today") for text in today.described())
+    current = today.usd_per_month if today else None
+    return Plans(
+        tuple(plan_row(each, current, question.release) for each in plans),
+        tuple(notes),
+        question.release,
+        pods=pods,
+        node_filter=question.node_filter,
+        placement=placement,
+        emitted=emitted,
+        today=today,
+        headroom_percent=pod_arguments.headroom(request.headroom),
+    )
+
+
+def _unknown_zones(plans: Sequence[ClusterPlan]) -> Iterator[Note]:
+    """At most one note, for all the plans."""
+    if assumed := [each for each in plans if each.has_unknown_zones]:
+        names = sorted({each.cloud for each in assumed})
+        clouds = " and ".join("your own machines" if name == OWN_CLOUD else name for name in names)
+        zones = counted(len(assumed[0].zones), "zone")
+        yield Note(
+            f"Zones are unknown on {clouds}: check that each type is offered in {zones} of yours.",
+            "unknown_zones",
+        )

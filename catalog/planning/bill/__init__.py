@@ -1,0 +1,1 @@
+"""What a planned cluster will cost, and what a running one does."""

@@ -1,1 +1,0 @@
-"""Puts every pod on a node of a given set of pools, under all of its rules."""

@@ -1,0 +1,75 @@
+"""Sentences about a pool or a plan, which notes, tables and emitted files all use."""
+
+from collections.abc import Iterable, Iterator
+
+from catalog.common.wording import counted, dollars, first_few
+from catalog.planning.model import ClusterPlan, Offer, Pool, Survive
+from catalog.platforms import platform_of
+
+MOST_NAMED = 6
+STRANDED_BY = {
+    "topology_spread": "a hard spread over zones",
+    "zone_anti_affinity": "anti-affinity by zone",
+    "zonal_volume": "a zonal volume",
+    "zone": "their node selector or node type",
+}
+
+
+def caveats(offer: Offer) -> list[str]:
+    """What a buyer must know about a type before choosing it."""
+    flags = {
+        "burstable": offer.is_burstable,
+        "retired" if offer.is_retired else "deprecated": offer.is_deprecated,
+        "unsupported": offer.unsupported_reason,
+        "unpriced": offer.unpriced_reason,
+        "stale price": offer.is_stale,
+        "unknown architecture": offer.architecture is None,
+        "unconfirmed profile": not offer.is_confirmed,
+    }
+    return [name for name, is_set in flags.items() if is_set]
+
+
+def part_of_a_card(offer: Offer) -> str:
+    part = f"1/{round(1 / (offer.gpus or 1))} of one {offer.gpu_model or 'GPU'}"
+    return f"{offer.instance_type} has only {part}, which Kubernetes counts as one GPU."
+
+
+def missing_fees(offers: Iterable[Offer]) -> Iterator[str]:
+    lacking = {
+        offer.profile
+        for offer in offers
+        if offer.profile in platform_of(offer).profiles_with_node_fees
+        and offer.fee_usd_per_hour is None
+    }
+    for profile in sorted(lacking):
+        yield f"This release lacks the fee of {profile} for some types: their price leaves it out."
+
+
+def pool_heading(pool: Pool) -> str:
+    offer, cost = pool.offer, "no price"
+    if offer.usd_per_hour is not None:
+        cost = f"{dollars(offer.usd_per_month * pool.nodes)} a month"
+    nodes = f"{pool.nodes} × {offer.instance_type} in {offer.region}"
+    return f"{nodes}, profile {offer.profile}: {', '.join([cost, *caveats(offer)])}."
+
+
+def plan_heading(plan: ClusterPlan) -> str:
+    if not plan.zones:
+        where = "without zones"
+    elif plan.has_unknown_zones:
+        where = f"sized for {counted(len(plan.zones), 'zone')}"
+    else:
+        where = f"in zone{'s' * (len(plan.zones) > 1)} {', '.join(plan.zones)}"
+    cost = f"{dollars(plan.usd_per_month)} a month"
+    return f"{plan.cloud} {plan.region}, profile {plan.profile}, {where}: {cost}."
+
+
+def stranded_pods(plan: ClusterPlan) -> Iterator[str]:
+    for cause, words in STRANDED_BY.items():
+        if named := [f"{s.pods} of {s.workload.title}" for s in plan.stranded if s.cause == cause]:
+            yield (
+                f"After the loss of a {plan.survives}, some pods stay Pending until their zone has "
+                f"a node again, because of {words}: {first_few(named, MOST_NAMED)}."
+            )
+    if plan.stranded and plan.survives is Survive.node:
+        yield "A second node in each of their zones avoids that. For volumes, so does `zones=1`."
