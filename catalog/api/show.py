@@ -60,6 +60,9 @@ class NodeColumns(Record):
 class Node(NodeColumns):
     """What a machine leaves for pods under one profile."""
 
+    cpu_score: float | None
+    """The work that one vCPU does. 1.00 is an m6i's."""
+    cpu_score_source: str | None
     notes: tuple[Note, ...] = field(metadata=NOT_IN_RECORD)
     release: str | None = field(metadata=NOT_IN_RECORD)
     """None where there was no release, and the question needed none."""
@@ -133,9 +136,11 @@ def show(
             node, rules = found.node, found.profile
             prices = None
             if pricing is not None:
-                prices = price_list(connection, node, as_list(region), pricing)
+                prices = price_list(connection, found.machine | node, as_list(region), pricing)
     return Node(
         **{column.name: node[column.name] for column in fields(NodeColumns)},
+        cpu_score=found.machine.get("cpu_score"),
+        cpu_score_source=found.machine.get("cpu_score_source"),
         notes=tuple(notes),
         release=version,
         hardware=found.machine,

@@ -33,6 +33,8 @@ class RegionPrice(Record):
     usd_per_hour: float | None
     """With that fee, as are the figures below."""
     is_stale: bool
+    usd_per_cpu_work_hour: float | None
+    """For the work of one vCPU of an m6i. None where the type has no score."""
     on_demand_usd_per_hour: float | None = field(metadata=NOT_IN_RECORD)
     spot_usd_per_hour: float | None = field(metadata=NOT_IN_RECORD)
     usd_per_core_hour: float | None = field(metadata=NOT_IN_RECORD)
@@ -68,7 +70,10 @@ class PriceList:
 def price_list(
     connection: DuckDBPyConnection, node: Row, regions: Sequence[str], pricing: str
 ) -> PriceList:
-    """In those regions. Without any, in the cloud's default region and the cheapest few."""
+    """In those regions. Without any, in the cloud's default region and the cheapest few.
+
+    `node` has the columns of `nodes` and of `instance_types`.
+    """
     pricing = checked(connection, pricing)
     offered = {each.region: each for each in _offered(connection, node, pricing)}
     wanted = places.region_codes(connection, node["cloud"], regions)
@@ -154,6 +159,7 @@ def _region_price(node: Row, listed: Row, rate: Row, fee: float | None) -> Regio
         fee_usd_per_hour=fee,
         usd_per_hour=usd,
         is_stale=(rate if "is_stale" in rate else listed)["is_stale"],
+        usd_per_cpu_work_hour=per(node["vcpus"] * (node["cpu_score"] or 0)),
         on_demand_usd_per_hour=_with_fee(listed["on_demand"], fee or 0),
         spot_usd_per_hour=_with_fee(listed["spot"], fee or 0),
         usd_per_core_hour=per(node["allocatable_cpu_millicores"] / 1000),

@@ -287,3 +287,15 @@ columns:
       What the provider has changed in this size's shape and not yet confirmed, and which figure is
       published meanwhile: the smaller. Null for most.
     json: false
+  cpu_score:
+    type: double
+    description: >-
+      The work that one vCPU does when all are busy. 1.00 is an m6i's. Null where the CPU is unknown or
+      has no row in `cpu_scores`.
+    min: 0.1
+    if_absent: cpu_rating(cpu_model, threads_for_each_core(vcpus, cores)).score
+  cpu_score_source:
+    type: varchar
+    description: Whether the score was measured on this CPU model, or inferred from a similar one.
+    values: [measured, inferred]
+    if_absent: cpu_rating(cpu_model, threads_for_each_core(vcpus, cores)).source

@@ -18,7 +18,9 @@ OTHER_VERSION = """
     drop table rates;
     drop table clouds;
     drop table doubts;
-    alter table instance_types drop column cores;
+    drop table cpu_scores;
+    alter table instance_types drop column cpu_score;
+    alter table instance_types drop column generation;
     alter table instance_types alter column retires_on type varchar;
     update instance_types set retires_on = '2031-03-04' where instance_type = 'm5.large';
     alter table prices add column later_column integer default 7;
@@ -47,10 +49,8 @@ def assert_is_todays(connection):
     for mart in marts().values():
         assert connection.sql(f"from {mart.name}").columns[: len(mart.columns)] == [*mart.columns]
     m5 = "instance_type = 'm5.large'"
-    assert one(f"select cores, retires_on from instance_types where {m5}") == (
-        None,
-        date(2031, 3, 4),
-    )
+    listed = one(f"select generation, cpu_score, retires_on from instance_types where {m5}")
+    assert listed == (None, 0.88, date(2031, 3, 4))
     assert one(f"select effective_usd_per_hour from rates_for('on-demand') where {m5}") == (0.096,)
     assert one(f"select region from fit(250, 512) where {m5}") == ("us-east-1",)
     assert one("select count(*) from doubts") == (0,)

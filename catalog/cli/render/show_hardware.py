@@ -21,6 +21,7 @@ def hardware(machine: Machine) -> Iterator[str]:
     topics = {
         "Series": _series(machine),
         "CPU": _cpu(machine),
+        "CPU score": _cpu_score(machine),
         "Accelerators": _accelerators(machine),
         "Network": _network(machine),
         "Addresses": _addresses(machine),
@@ -63,6 +64,13 @@ def _cpu(machine: Machine) -> Iterator[str]:
     models = (machine["cpu_model"] or "").replace(", ", " or ")
     if product := _product(machine["cpu_manufacturer"], models):
         yield product
+
+
+def _cpu_score(machine: Machine) -> Iterator[str]:
+    if score := machine["cpu_score"]:
+        yield f"{score:.2f} a vCPU ({machine['cpu_score_source']}; an m6i's is 1.00)"
+        work = f"{score * machine['vcpus']:,.2f} units of CPU work"
+        yield work + (" while it bursts" if machine["is_burstable"] else "")
 
 
 def _accelerators(machine: Machine) -> Iterator[str]:

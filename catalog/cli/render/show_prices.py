@@ -37,6 +37,7 @@ def _region_row(price: RegionPrice, pricing: str, profile: str) -> TextRow:
         **{f"{basis},\nan hour": _rounded(usd, 9) for basis, usd in hourly.items()},
         f"{name}, per\nallocatable\ncore an hour": figure(price.usd_per_core_hour, 5),
         f"{name}, per\nallocatable\nGiB an hour": figure(price.usd_per_gib_hour, 5),
+        f"{name}, per\nunit of CPU\nwork an hour": figure(price.usd_per_cpu_work_hour, 5),
         "notes": _remark(price, pricing, profile),
     }
 

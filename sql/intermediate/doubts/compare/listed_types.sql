@@ -32,6 +32,8 @@ described_types as (  -- noqa: ST03
     select * from previous_instance_types
     semi join inherited using (cloud, instance_type)
     anti join scraped using (cloud, instance_type)
-)
+),
 
-select * from with_quotas('described_types');
+rated_types as (select * from with_cpu_scores('described_types'))  -- noqa: ST03
+
+select * from with_quotas('rated_types');
