@@ -73,7 +73,9 @@ def test_plans_stand_side_by_side_with_their_saving_and_break_even(run):
 
 def test_pricing_chooses_what_a_core_costs(run):
     """Google's three years of n2-standard-4 cost $0.0874 an hour, and GKE leaves 3.92 cores."""
-    *_, usd, per_core, _, plan = cells(run("show", "n2-standard-4", "--pricing", "3yr"), "us-east1")
+    text = run("show", "n2-standard-4", "--pricing", "3yr")
+    *_, usd, per_core, _, per_work, plan = cells(text, "us-east1")
+    assert float(per_work) == pytest.approx(0.087412 / (4 * 0.88), rel=1e-3)
     assert (float(usd), float(per_core)) == pytest.approx((0.087412, 0.0223), rel=1e-3)
     assert plan == "committed_use"
     assert "not sold under 1yr" in run("show", "d4s_v5", "--pricing", "1 year")
