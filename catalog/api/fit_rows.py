@@ -90,6 +90,7 @@ class FitRow(Record):
     term_years: int | None
     payment: str | None
     fee_usd_per_hour: float | None
+    price_age_days: float | None
     gpus: float | None
     disk_gib: int | None
     not_honoured: tuple[str, ...]

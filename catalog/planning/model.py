@@ -144,6 +144,7 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
     term_years: int | None = None
     is_spot: bool = False
     is_stale: bool = False
+    price_age_days: float | None = None
     is_confirmed: bool = True
     is_burstable: bool = False
     is_confidential: bool | None = False

@@ -12,6 +12,7 @@ import yaml
 from typer.testing import CliRunner
 
 from catalog.cli.main import app
+from catalog.cli.render.messages import with_flags
 from catalog.common.errors import CatalogError, InputError
 from tests.planning.builders import apart_from, controller, deployment, spec, thing
 from tests.support import catalog, invoke, tool
@@ -274,8 +275,9 @@ def test_emitted_forms():
     ],
 )
 def test_wrong_usage(arguments, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError) as raised:
         fit(arguments, "")
+    assert re.search(message, with_flags(str(raised.value)))
 
 
 def test_verify_prints_what_each_node_costs():
