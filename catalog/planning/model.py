@@ -21,7 +21,7 @@ from catalog.planning.constraints import (
     zone_name,
 )
 from catalog.planning.refusals import Refusal
-from catalog.planning.resources import GPU_MAKERS, VOLUMES, Resources, ceil_div
+from catalog.planning.resources import GPU_MAKERS, RESOURCES, VOLUMES, Resources, ceil_div
 
 Key = tuple[str, str, str]
 """Kind, namespace and name."""
@@ -215,6 +215,8 @@ class NodeTemplate:
     shortage: Refusal | None = None
     """Why it is too small for some pod."""
     not_honoured: tuple[tuple[str, Workload], ...] = ()
+    resource_names: tuple[str, ...] = RESOURCES
+    """What each amount in `available` is of."""
 
     @property
     def has_equal_zones(self) -> bool:

@@ -78,6 +78,7 @@ class Templates:
             refusal,
             self.resources.shortage(available, offer),
             verdict.not_honoured,
+            self.resources.names,
         )
 
     def node(self, offer: Offer, zone: Zone) -> Node:
