@@ -53,32 +53,38 @@ columns:
     json: false
   stated_at:
     type: timestamp
-    if_absent: rate_scraped_at(prices, 'on_demand')
+    if_absent: >-
+      rate_scraped_at(prices.instance_type, prices.region, 'on_demand')
     description: When its source last stated the on-demand price, in UTC. Null without a price.
     json: false
   stale_at:
     type: timestamp
-    if_absent: usual_stale_at(rate_scraped_at(prices, 'on_demand'), is_stale)
+    if_absent: >-
+      usual_stale_at(rate_scraped_at(prices.instance_type, prices.region, 'on_demand'), is_stale)
     description: From when the on-demand price is stale; see `rates`.
     json: false
   expires_at:
     type: timestamp
-    if_absent: usual_expires_at(rate_scraped_at(prices, 'on_demand'))
+    if_absent: >-
+      usual_expires_at(rate_scraped_at(prices.instance_type, prices.region, 'on_demand'))
     description: From when the on-demand price is too old to use; see `rates`.
     json: false
   spot_stated_at:
     type: timestamp
-    if_absent: rate_scraped_at(prices, 'spot')
+    if_absent: >-
+      rate_scraped_at(prices.instance_type, prices.region, 'spot')
     description: When its source last stated the spot price, in UTC. Null without a price.
     json: false
   spot_stale_at:
     type: timestamp
-    if_absent: usual_stale_at(rate_scraped_at(prices, 'spot'), is_stale)
+    if_absent: >-
+      usual_stale_at(rate_scraped_at(prices.instance_type, prices.region, 'spot'), is_stale)
     description: From when the spot price is stale.
     json: false
   spot_expires_at:
     type: timestamp
-    if_absent: usual_expires_at(rate_scraped_at(prices, 'spot'))
+    if_absent: >-
+      usual_expires_at(rate_scraped_at(prices.instance_type, prices.region, 'spot'))
     description: From when the spot price is too old to use.
     json: false
   spot_unpriced_reason:
