@@ -24,12 +24,11 @@ create or replace macro node_volumes(inputs) as table (
         select
             node.id,
             node.cloud,
-            -- The EBS driver gives every Xen type 39 attachments of its own.
-            case
-                when node.is_xen then 39
-                else coalesce(listed.attachments, node.max_attached_disks)
-            end as attachments,
-            not node.is_xen and coalesce(listed.is_shared, node.is_disk_limit_shared) as is_shared,
+            -- The EBS driver gives each Xen type that it knows 39 attachments of its own.
+            coalesce(
+                listed.attachments, case when node.is_xen then 39 else node.max_attached_disks end
+            ) as attachments,
+            coalesce(listed.is_shared, not node.is_xen and node.is_disk_limit_shared) as is_shared,
             -- Bottlerocket boots with a data volume beside the root volume.
             case when node.image = 'bottlerocket' then 2 else 1 end as boot_volumes,
             -- The VPC CNI attaches interfaces as pods arrive, so all of them are counted.

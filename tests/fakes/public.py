@@ -14,6 +14,7 @@ GLOBAL_FILES = {
     "/locations.json": Unit("aws", "public_regions"),
     "/spot.json": Unit("aws", "public_spot"),
     "/index.csv": Unit("aws", "public_hardware"),
+    "/instance-info.jsonl": Unit("aws", "public_instance_info"),
     "/ebs.json": Unit("aws", "public_disk_prices"),
     "/machinetyperegion.csv": Unit("gcp", "public_types"),  # The listing of regions reads it too.
     "/pricing.yml": Unit("gcp", "public_prices"),
@@ -27,7 +28,7 @@ FEEDS = {
 
 
 def unit_of(path, query):
-    """None for a call that is not to a public-only source."""
+    """None for a call that is not to one of the public files."""
     if "armSkuName" in query.get("$filter", ""):
         return Unit("azure", "public_regions")
     if place := re.search(r"/Place \((.+?)\)/", path):
@@ -54,6 +55,8 @@ def reply(rows, unit, path):
             return _disks(rows)
         case "aws", "public_spot":
             return _spot(rows)
+        case "aws", "public_instance_info":
+            return _instance_info(rows)
         case "aws", "public_hardware":
             return _bulk_file(rows)
         case "gcp", "public_types":
@@ -170,6 +173,21 @@ def _spot(rows):
         for region in _regions(rows, "aws")
     ]
     return json.dumps({"config": {"regions": regions}})
+
+
+def _instance_info(rows):
+    """The types of limits.go. A test that wants them to differ gives the whole body."""
+    return "".join(
+        json.dumps(
+            {
+                "instanceType": row["name"],
+                "defaultMaxENIs": row["Interface"],
+                "ipv4AddressesPerInterface": row["IPv4PerInterface"],
+            }
+        )
+        + "\n"
+        for row in rows[Unit("aws", "eni_limits")]
+    )
 
 
 def _bulk_file(rows):

@@ -160,6 +160,7 @@ def test_what_needs_an_account_is_refused_with_public(clouds):
         ),
         (("aws", "public_prices", "us-east-1"), None),
         (("aws", "public_spot"), 'callback({"config": {}});'),
+        (("aws", "public_instance_info"), '{"instanceType": "m5.large", "enis": 3}'),
         (("aws", "public_hardware"), "SKU,Type\n1,m5.large\n"),
         (("gcp", "public_prices"), "about: {timestamp: 1}\ncompute: {instance: {}}"),
         (("gcp", "public_prices"), "about: !!python/object/apply:os.getpid []"),
@@ -204,7 +205,8 @@ def test_moving_to_an_account_corrects_public_sources_without_change_or_doubt(st
         8000,
     )
     assert nights.query("select count(*) from prices where region = 'westeurope'") == [(2,)]
-    assert nights.query("from sources where source similar to 'public_.*|calculator'") == []
+    public = "select source from sources where source similar to 'public_.*|calculator'"
+    assert nights.query(public) == [("public_disk_prices",)]
     assert nights.query("select count(*) = count(zone) from offerings") == [(True,)]
     assert nights.query(f"{CLOSED} and region != 'westeurope'") == [(0,)]
 
@@ -265,7 +267,7 @@ def test_an_accounts_old_scrape_does_not_undo_a_newer_public_price(start, clouds
     [
         ["aws/public_hardware", "aws/eni_limits", "aws/public_spot", "azure/calculator"],
         ["aws/public_prices/eu-west-1", "aws/public_reserved", "azure/prices/eastus"],
-        ["gcp/public_prices"],
+        ["gcp/public_prices", "aws/public_instance_info"],
         ["aws/public_regions", "azure/public_regions", "gcp/public_types"],
     ],
     ids=["whole files", "regions", "gcp prices", "listings"],

@@ -23,6 +23,10 @@ accelerated as (
     select * replace (unnest(string_split(series, ' ')) as series) from ref_aws_accelerated_series
 ),
 
+disk_limits as (
+    select * replace (unnest(string_split(series, ' ')) as series) from ref_aws_disk_limits
+),
+
 described as (
     select
         listed.*,
@@ -37,7 +41,15 @@ described as (
         category in (
             'General purpose', 'Compute optimized', 'Memory optimized', 'Storage optimized',
             'Micro instances'
-        ) as is_plain
+        ) as is_plain,
+        contains(instance_type, '.metal') as is_bare_metal,
+        -- Such as `2 x 300 NVMe SSD`, or `900 GB NVMe SSD` for one disk.
+        case
+            when lower(storage) = 'ebs only' then 0
+            when regexp_matches(storage, '^\d{1,3} ?[xX]')
+                then regexp_extract(storage, '^\d+')::integer
+            when regexp_matches(storage, '^\d') then 1
+        end + try_cast(ceil(if(is_plain, 0, hardware.accelerators)) as integer) as taken_attachments
     from listed
     left join hardware using (instance_type)
 )
@@ -67,21 +79,39 @@ select
     nullif(lower(regexp_extract(storage, 'NVMe|HDD')), '') as local_disk_kind,
     limits.max_enis,
     limits.ipv4_per_eni,
-    limits.hypervisor,
-    contains(instance_type, '.metal') as is_bare_metal,
+    -- A type that is too new for limits.go is Nitro, as is all that AWS has launched since 2018.
+    case
+        when controller.instance_type is not null then controller.hypervisor
+        when described.is_bare_metal or limits.instance_type is null then null
+        when is_current_generation and exists (select 1 from aws_eni_limits) then 'nitro'
+    end as hypervisor,
+    described.is_bare_metal,
+    -- Unless a series has limits of its own, a Nitro machine has 27 attachments beside its first
+    -- interface, and each local disk and accelerator takes one. Bare metal has 31.
+    case
+        when own.series is not null
+            then disk_limit_at(if(described.is_bare_metal, own.metal_limits, own.limits), vcpus)
+        when controller.hypervisor = 'xen' then 40
+        when described.is_bare_metal then 31
+        when taken_attachments < 27 then 27 - taken_attachments
+    end as max_attached_disks,
+    coalesce(own.is_shared, true) as is_disk_limit_shared,
     regexp_matches(series, '^t[2-9]') as is_burstable,
     'public_prices' as shape_source,
     concat_ws(
         ' ',
-        'Read from public sources, which lack cores, bandwidths, disk sizes and disk limits.',
+        'Read from public sources, which lack cores, bandwidths, disk sizes and disk speeds.',
         if(architecture is null, 'The price file does not name its processor.', null),
+        if(max_attached_disks is null, 'Its limit on disks is unknown.', null),
         if(gpus is null, 'The price file does not count its GPUs.', null),
         if(
             limits.ipv4_per_eni is null,
-            'AWS''s limits.go does not list it yet, so its pod limit on EKS is unknown.',
+            'Neither instance-info.jsonl nor limits.go lists it, so its pod limit is unknown.',
             null
         )
     ) as unknown_reason
 from described
-left join aws_eni_limits as limits using (instance_type)
-left join accelerated as card using (series);
+left join aws_public_eni_limits as limits using (instance_type)
+left join aws_eni_limits as controller using (instance_type)
+left join accelerated as card using (series)
+left join disk_limits as own on own.series in (described.series, instance_type);

@@ -1,4 +1,7 @@
-"""EBS prices in every region, from the pricing pages' feed."""
+"""Every EBS volume type's prices in every region, from the pricing pages' feed.
+
+A run with an account reads it too, since it asks the Pricing API only for gp3.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
