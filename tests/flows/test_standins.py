@@ -156,10 +156,25 @@ def test_a_run_without_credentials_agrees_with_one_that_has_them(home, full_home
         from public_run.instance_types as ours
         left join signed_run.instance_types as theirs using (cloud, instance_type)
         where cloud = '{}'"""
-    for cloud, least in (("aws", 1100), ("gcp", 560), ("azure", 900)):
+    for cloud, least in (("aws", 1100), ("gcp", 560), ("azure", 1050)):
         types, differing = one(shapes.format(cloud))
         assert types >= least
         assert differing <= 10
+    assert one(
+        """select
+            count(*) filter (cloud = 'aws' and ours.ipv4_per_eni is null) <= 20,
+            count(*) filter (cloud = 'azure' and ours.gpus > 0) >= 40,
+            count(*) filter (abs(ours.memory_mib / theirs.memory_mib - 1) > 0.03)
+        from public_run.instance_types as ours
+        left join signed_run.instance_types as theirs using (cloud, instance_type)"""
+    ) == (True, True, 0)
+    # The signed run's limits on volumes are held to the drivers' tables in test_volumes.py.
+    assert one(
+        """select count(ours.max_volumes) / count(*) > 0.99,
+            count(*) filter (ours.max_volumes > theirs.max_volumes)
+        from public_run.nodes as ours
+        join signed_run.nodes as theirs using (cloud, instance_type, profile)"""
+    ) == (True, 0)
     # Azure's Windows commitments add a licence for each vCPU of the parent size. The SKUs give
     # F64-16ams_v7 a parent of 80, against its name, so it is among the differing shapes above.
     compared, differing = one(

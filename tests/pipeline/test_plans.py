@@ -9,8 +9,9 @@ from tools import replies
 
 NEW_SOURCES = [
     *(f"aws/{name}" for name in ("windows_prices", "windows_spot", "savings_plans")),
-    *(f"aws/{name}" for name in ("disk_prices", "eks_prices", "spot_advisor")),
+    *(f"aws/{name}" for name in ("disk_prices", "public_disk_prices", "eks_prices")),
     *(f"azure/{name}" for name in ("reservations", "disk_prices", "aks_prices")),
+    "aws/spot_advisor",
     "gcp/gke_skus",
 ]
 CHARGES = """(
@@ -57,7 +58,8 @@ def test_plans_arrive_quietly_then_change_and_are_carried_forward(first, clouds,
     nights.night()
     assert (nights.query(FIGURES), nights.stale_regions()) == (figures, set())
     stale = nights.query(f"select distinct cloud || '/' || source from {CHARGES} where is_stale")
-    assert {name for (name,) in stale} == set(NEW_SOURCES) - {"aws/spot_advisor"}
+    without_rows = {"aws/spot_advisor", "aws/public_disk_prices"}  # The API's gp3 price leads.
+    assert {name for (name,) in stale} == set(NEW_SOURCES) - without_rows
     assert nights.query("select distinct interruption_band from spot_prices order by all") == [
         ("5-10%",),
         (None,),

@@ -139,7 +139,7 @@ def test_refused_credentials_stay_an_error(clouds):
     clouds.fail("aws/regions", "deny")
     attempts = nights.scrape(["aws"])
     assert attempts["aws/regions/global"].error_code == "denied"
-    assert not [unit for unit in attempts if "public" in unit]
+    assert "aws/public_regions/global" not in attempts
 
 
 def test_what_needs_an_account_is_refused_with_public(clouds):
@@ -267,10 +267,11 @@ def test_an_accounts_old_scrape_does_not_undo_a_newer_public_price(start, clouds
     [
         ["aws/public_hardware", "aws/eni_limits", "aws/public_spot", "azure/calculator"],
         ["aws/public_prices/eu-west-1", "aws/public_reserved", "azure/prices/eastus"],
-        ["gcp/public_prices", "aws/public_instance_info"],
+        ["aws/public_instance_info"],
+        ["gcp/public_prices"],
         ["aws/public_regions", "azure/public_regions", "gcp/public_types"],
     ],
-    ids=["whole files", "regions", "gcp prices", "listings"],
+    ids=["whole files", "regions", "instance info", "gcp prices", "listings"],
 )
 def test_a_failed_feeds_last_good_copy_carries_on(start, homes, clouds, only, failing):
     start(public=True, only=only)

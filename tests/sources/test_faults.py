@@ -152,7 +152,7 @@ def test_a_cloud_that_is_down_costs_one_patience_not_one_for_each_unit(clouds, m
     clouds.fail("aws", kind)
     clouds.calls.clear()
     attempts = nights.scrape(["aws"])
-    assert len(attempts) == 101
+    assert len(attempts) == 102
     assert all(attempt.error for attempt in attempts.values())
     regional = [call for call in clouds.calls if call.unit.region != "global"]
     assert len(regional) <= 96  # One try for each unit.

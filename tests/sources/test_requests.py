@@ -24,6 +24,7 @@ def test_every_unit_is_fetched_whole(clouds):
     attempts = nights.scrape(offer="ms-azr-0003p")
     expected = {str(unit): len(rows) for unit, rows in clouds.rows.items()}
     expected["azure/regions/global"] = 2  # The logical location is no region.
+    expected["aws/public_disk_prices/global"] = 2  # The fake makes it from `disk_prices`.
     assert {unit: each.row_count for unit, each in attempts.items() if each.row_count} == expected
     assert not any(attempt.error for attempt in attempts.values())
 
