@@ -1,22 +1,20 @@
-"""Larger inputs, made from one night's: more regions, and a year of history."""
+"""Larger inputs, made from one night's: more regions, and more nights."""
 
-import json
+import random
 import re
+from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 import zstandard
 
-from catalog.common import database
-from catalog.common.database import literal
-from catalog.common.marts import marts
-from catalog.common.storage import Store, file_checksum
+from catalog.common.storage import Store
 from catalog.pipeline.archive.archive import Archive
-from catalog.pipeline.archive.records import GLOBAL, LISTING
+from catalog.pipeline.archive.records import GLOBAL, LISTING, Page, Run
 from catalog.pipeline.archive.selection import usable
-from catalog.releases.rebuild import derive_price_history
-from catalog.releases.store import ReleaseStore
+
+NIGHTLY_MOVE = 0.01
+"""The standard deviation of a spot price's nightly step, as a share of the price."""
 
 
 def more_regions(source: Path, target: Path, times: int) -> None:
@@ -55,63 +53,28 @@ def more_regions(source: Path, target: Path, times: int) -> None:
             )
 
 
-def year_of_history(
-    releases: Path, nightly_move: float = 0.01, decimals: int = 4, nights: int = 365
-) -> int:
-    """Gives the current release a past in which every AWS spot rate moved every night.
+def another_night(source: Path, target: Path, moment: datetime, move: float = NIGHTLY_MOVE) -> None:
+    """Adds the source's newest scrapes to the target as a run at that moment.
 
-    The cheapest and the dearest zone each take a random walk of their own back from today's price.
-    `nightly_move` is a step's standard deviation, as a share of the price. AWS quotes spot prices
-    to four decimals. Returns the rows of rate_history.
+    Every AWS spot price takes a step, and is quoted to four decimals as AWS's are.
     """
-    folder = releases / "v1" / str(ReleaseStore(Store(str(releases))).current())
-    rates, prices = folder / "rate_history.parquet", folder / "price_history.parquet"
-    with TemporaryDirectory() as spill, database.connect(temp_directory=spill) as connection:
-        connection.execute(f"""
-            create table tonight as
-            select *, row_number() over () as series, cloud = 'aws' and plan = 'spot' as moves
-            from {literal(rates)} where valid_to is null;
+    old, new = Archive(Store(str(source))), Archive(Store(str(target)))
+    run = f"r{len(new.run_ids()) + 1:06}-{moment:%Y%m%dT%H%M%S.%f}Z"
+    dice = random.Random(run)
 
-            create macro dice(seed) as (md5_number_lower(seed) % 1000000 + 0.5) / 1000000;
-            create macro step(seed) as
-                {nightly_move} * sqrt(-2 * ln(dice(seed))) * cos(2 * pi() * dice(seed || '.'));
-            create macro quoted(usd) as greatest(round(usd, {decimals}), 0.0001);
-            -- No two runs end at the same time of day.
-            create macro before(moment, ago) as
-                moment - to_days(ago::int) + to_seconds(sign(ago) * (ago * ago * 37 % 600));
+    def stepped(price: re.Match[bytes]) -> bytes:
+        return b"%.4f" % max(float(price[0]) * dice.gauss(1, move), 0.0001)
 
-            create table walks as
-            select series, ago,
-                exp(sum(if(ago = 0, 0, step(concat(series, '/', ago)))) over back) as one,
-                exp(sum(if(ago = 0, 0, step(concat(series, '+', ago)))) over back) as other
-            from tonight, range({nights + 1}) as past (ago)
-            where moves
-            window back as (partition by series order by ago);
-
-            create view rate_history as
-            select * replace (before(valid_from, {nights}) as valid_from)
-            from tonight where moves is not true
-            union all by name
-            select tonight.* replace (
-                least(quoted(effective_usd_per_hour * one), quoted(max_usd_per_hour * other))
-                    as effective_usd_per_hour,
-                greatest(quoted(effective_usd_per_hour * one), quoted(max_usd_per_hour * other))
-                    as max_usd_per_hour,
-                before(valid_from, ago) as valid_from,
-                if(ago = 0, null, before(valid_from, ago - 1)) as valid_to
-            )
-            from tonight join walks using (series)""")
-        past = marts()["rate_history"].select()
-        [(rows,)] = connection.execute(
-            f"copy ({past}) to {literal(rates)} (format parquet, compression zstd)"
-        ).fetchall()
-    with database.connect() as connection:
-        derive_price_history(connection, rates, prices)
-
-    manifest = json.loads((folder / "datapackage.json").read_text())
-    manifest["catalog"]["code"] = "simulated"  # So that the next build is a new release.
-    for resource in manifest["resources"]:
-        if (file := folder / resource["path"]) in (rates, prices):
-            resource.update(hash=file_checksum(file), bytes=file.stat().st_size)
-    (folder / "datapackage.json").write_text(json.dumps(manifest))
-    return rows
+    for attempt in [choice.used for choice in usable(old) if choice.used]:
+        unit, pages = attempt.unit, list[Page]()
+        for page in attempt.pages:
+            packed = old.store.read(old.page_path(unit, attempt.run_id, page.name))
+            if move and unit.cloud == "aws" and unit.source.endswith("spot"):
+                body = re.sub(rb"(?<=<spotPrice>)[\d.]+", stepped, zstandard.decompress(packed))
+                pages.append(new.add_page(unit, run, page.name.removesuffix(".zst"), body))
+            else:
+                new.store.write(new.page_path(unit, run, page.name), packed)
+                pages.append(page)
+        again = {"run_id": run, "scraped_at": moment, "pages": tuple(pages)}
+        new.add_attempt(msgspec.structs.replace(attempt, **again))
+    new.finish_run(Run(run, moment))

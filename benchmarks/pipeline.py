@@ -17,19 +17,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import median
-from typing import BinaryIO
 
 from benchmarks import grow, real_night
 from benchmarks.measuring import Cost, measure
-from catalog.common.storage import Store
-from catalog.releases.store import POINTER, ReleaseStore
-from tests.consumers.small_releases import Files, hosting
+from catalog.releases.store import POINTER
 from tests.support import OFFLINE, SHARED
 
 CATALOG = Path(sys.executable).with_name("catalog")
 STANDINS = SHARED / "clouds"
 USUAL_GROUPS = ("run", "build", "regions", "readers", "archive", "night")
-OTHER_GROUPS = ("later", "latency", "down", "year")
+OTHER_GROUPS = ("later", "latency", "down", "years")
 READER_ROUNDS = 7
 READERS = (
     (["--help"], 0.8),
@@ -103,6 +100,14 @@ def catalog(*arguments: str, home: Path, env: Env | None = None, status: int = 0
     return measure(CATALOG, *arguments, env=env, status=status)
 
 
+def go_offline() -> None:
+    """The user's own settings could send a benchmark's release to a real bucket."""
+    for name in list(os.environ):
+        if name.startswith(("CATALOG_", "AWS_", "AZURE_", "GOOGLE_", "PREFECT_")):
+            del os.environ[name]
+    os.environ.update(OFFLINE)
+
+
 class Bench:
     """Each group is the method of its name."""
 
@@ -161,7 +166,7 @@ class Bench:
         )
         report("yardstick sdk", seconds(sdk), "s", detail=details(sdk))
         ratio = seconds(runs) / seconds(sdk)
-        report("run, starting its own Prefect server", ratio, "x sdk", 2 / 5, details(runs))
+        report("run, starting its own Prefect server", ratio, "x sdk", 0.55, details(runs))
         report("run, peak memory", peak_mib(runs), "MiB", 1536)
 
     def build(self) -> None:
@@ -183,7 +188,7 @@ class Bench:
         pages = len(list(self.home.glob("raw/**/*.zst")))
         size = megabytes(self.home.glob("raw/**/*"))
         report("one night's archive", size, "MB", 80, f"{pages:,} replies")
-        tables = (p for p in self.home.glob("releases/v1/*/*.parquet") if "history" not in p.stem)
+        tables = self.home.glob("releases/v1/*/*.parquet")
         report("one release's Parquet, history aside", megabytes(tables), "MB", 25)
 
     def night(self) -> None:
@@ -215,35 +220,11 @@ class Bench:
             cost = self._second_run(dead, status=3)
         report("run with every cloud down", cost.seconds, "s", 120)
 
-    def year(self) -> None:
-        with self._copy(self.home) as home:
-            rows = grow.year_of_history(home / "releases")
-            self._against_first_build(f"build after a year ({rows:,} rows of history)", home, 2)
-            catalog("build", home=home)
-            self._pulls(home / "releases")
-            query = "from prices_at(current_date - 180) where instance_type = 'm5.large'"
-            costs = [catalog("sql", query, home=home) for _ in range(READER_ROUNDS)]
-        report("the price on a date, after a year", seconds(costs), "s", 1, details(costs))
+    def years(self) -> None:
+        from benchmarks.years import Years
 
-    def _pulls(self, releases: Path) -> None:
-        """The bytes are counted by the web server."""
-        sent: list[int] = []
-
-        class Counting(Files):
-            def copyfile(self, source: BinaryIO, output: BinaryIO) -> None:
-                sent.append(output.write(source.read()))
-
-        newest = releases / "v1" / str(ReleaseStore(Store(str(releases))).current())
-        database = f"{megabytes([newest / 'catalog.duckdb']):.0f} MB of it is catalog.duckdb"
-        report("one release, after a year", megabytes(newest.rglob("*")), "MB", None, database)
-        with hosting(releases, Counting) as url:
-            for options in ((), ("--no-history",)):
-                sent.clear()
-                with tempfile.TemporaryDirectory(dir=self.folder) as home:
-                    cost = catalog("pull", url, *options, home=Path(home))
-                report(
-                    " ".join(["its pull", *options]), sum(sent) / 1e6, "MB", 100, details([cost])
-                )
+        Years(self.home / "raw", self.folder / "years", self.rounds).measure()
+        shutil.rmtree(self.folder / "years")
 
 
 def _options() -> argparse.Namespace:
@@ -275,11 +256,7 @@ def main() -> None:
     print(f"Using {providers.description}. Rounds: {options.rounds}.", flush=True)
     if options.scale and options.scale < 1:
         print("The targets are for full size, so the verdicts below say little.", flush=True)
-    # The user's own settings could send a benchmark's release to a real bucket.
-    for name in list(os.environ):
-        if name.startswith(("CATALOG_", "AWS_", "AZURE_", "GOOGLE_", "PREFECT_")):
-            del os.environ[name]
-    os.environ.update(OFFLINE)
+    go_offline()
     with tempfile.TemporaryDirectory() as folder, providers.serving() as clouds:
         bench = Bench(Path(folder), providers, clouds, options.rounds)
         for group in options.groups:

@@ -12,6 +12,8 @@ from catalog.common.notes import Note
 
 # Only queries that match this pay for importing an SQL tokenizer.
 _MAY_NAME_A_FILE = re.compile("copy|read_|[ct]sv|parquet|json", re.IGNORECASE)
+# And only these for verifying the history's files.
+_MAY_READ_THE_HISTORY = re.compile("history|prices_at|rates_at|query", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -26,7 +28,9 @@ class Session:
         self, release: str | None, machines: FilePath | None, profiles: FilePath | None
     ) -> None:
         with noting() as self.notes:
-            self._connection = read(self.notes, release, machines, profiles).connection
+            reading = read(self.notes, release, machines, profiles)
+        self._release, self._connection = reading.release, reading.connection
+        self._is_history_open = False
 
     def run(self, text: str | None) -> Iterator[Table | Note]:
         """Each statement's result, as it comes. Without `text` it reads standard input."""
@@ -34,6 +38,9 @@ class Session:
             from catalog.common.documents import read_text
 
             text = read_text("-")
+        if not self._is_history_open and _MAY_READ_THE_HISTORY.search(text):
+            self._release.open_history(self._connection)
+            self._is_history_open = True
         try:
             # Finds a syntax error before anything runs.
             self._connection.extract_statements(text.encode().decode())

@@ -8,6 +8,9 @@ from typing import Any
 
 import duckdb
 
+# By this a release's views tell our connections from those of stock DuckDB.
+CLIENT = "instance-catalog"
+
 
 def connect(
     path: Path | None = None, *, read_only: bool = False, **settings: str | bool | int
@@ -15,6 +18,7 @@ def connect(
     """A connection that never downloads an extension and reads no Python variable as a table."""
     config: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
+        "custom_user_agent": CLIENT,
         "python_enable_replacements": False,
         # They serve remote files, and the default eight reserve over 512 MiB of address space.
         "async_threads": 0,
@@ -48,9 +52,9 @@ def one_file(path: Path) -> str:
     return literal(glob.escape(path.as_posix()))
 
 
-def parquet(path: Path) -> str:
-    """A Parquet file, for a `from` clause. A folder such as `a=1` adds no column."""
-    return f"read_parquet({one_file(path)}, hive_partitioning = false)"
+def parquet(*paths: Path) -> str:
+    """Parquet files, for a `from` clause. A folder such as `a=1` adds no column."""
+    return f"read_parquet([{', '.join(map(one_file, paths))}], hive_partitioning = false)"
 
 
 def write_parquet(connection: duckdb.DuckDBPyConnection, query: str, path: Path) -> None:

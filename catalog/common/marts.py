@@ -32,6 +32,8 @@ class Mart(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """SQL conditions that no row may make false."""
     view: bool = False
     """A view ships in the database alone, and has no Parquet file."""
+    by_month: bool = False
+    """Its rows are in a folder of Parquet files, which a view in the database reads."""
 
     @property
     def summary(self) -> str:
@@ -72,5 +74,10 @@ def marts() -> dict[str, Mart]:
 
 
 def tables() -> list[Mart]:
-    """The marts that hold rows, and so have checks and a Parquet file."""
+    """The marts that hold rows, and so have checks."""
     return [mart for mart in marts().values() if not mart.view]
+
+
+def single_file_tables() -> list[Mart]:
+    """Those that are published as TABLE.parquet, and as a table in the database."""
+    return [mart for mart in tables() if not mart.by_month]

@@ -109,6 +109,19 @@ class Store:
         """Store files that will never change."""
         in_parallel(lambda name: self.write(name, files[name], immutable=True), files)
 
+    def share(self, name: str, new_name: str) -> None:
+        """Gives a file that will never change a second name, without moving its bytes.
+
+        On a disk that is a hard link, and in a bucket a copy by the server. Either name can be
+        removed without harm to the other.
+        """
+        with self._doing("write", new_name) as (filesystem, path):
+            source = path.removesuffix(new_name) + name
+            if self.local:
+                _link(Path(source), Path(path))
+            else:
+                filesystem.cp_file(source, path)
+
     def children(self, folder: str) -> list[str]:
         """The names directly in a folder."""
         with self._doing("list", folder) as (filesystem, path):
@@ -171,6 +184,14 @@ def write_whole(path: Path, data: bytes | Path) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _link(source: Path, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.hardlink_to(source)
+    except OSError:  # The filesystem has no hard links, or a damaged file has the name.
+        write_whole(path, source)
 
 
 def checksum(data: bytes) -> str:

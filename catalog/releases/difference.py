@@ -9,8 +9,6 @@ from catalog.common import database
 from catalog.common.errors import InputError
 from catalog.releases.reader import Release
 
-HISTORY = ("price_history", "rate_history")
-
 
 @contextmanager
 def between(old: Release | None, new: Release) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -26,8 +24,8 @@ def between(old: Release | None, new: Release) -> Iterator[duckdb.DuckDBPyConnec
     from catalog.releases import published
 
     with database.connect() as connection:
-        published.load(connection, old, "previous_", HISTORY)
+        published.load(connection, old, "previous_")
         published.list_columns(connection, "mart_columns", new.tables)
-        published.load(connection, new, "", (*HISTORY, "changes"))
+        published.load(connection, new, "", ["changes"])
         models.run(connection, ["changes"], given=set(marts()) - {"changes"})
         yield connection

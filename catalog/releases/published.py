@@ -9,6 +9,8 @@ from catalog.common.marts import marts
 from catalog.releases.reader import Release
 from catalog.releases.upgrade import MIGRATED_FROM, migrated, no_rows
 
+HISTORY = ("rate_history", "price_history")
+
 
 def load(
     connection: duckdb.DuckDBPyConnection,
@@ -18,11 +20,12 @@ def load(
 ) -> None:
     """Makes PREFIX + each mart's name, and PREFIX + `columns`, which lists those that it has.
 
-    What the release lacks, being older or None, is migrated, or else null or empty.
+    What the release lacks, being older or None, is migrated, or else null or empty. The history is
+    not among them: see history/rows.py.
     """
     present = release.tables if release else {}
     list_columns(connection, f"{prefix}columns", present)
-    for name in sorted(marts().keys() - leave_out, key=MIGRATED_FROM.__contains__):
+    for name in sorted(marts().keys() - {*leave_out, *HISTORY}, key=MIGRATED_FROM.__contains__):
         kind, query = "view", no_rows(marts()[name])
         if release and name in present:
             file = release.verified(f"{name}.parquet")

@@ -1,9 +1,11 @@
 """Open a release for reading."""
 
+import shutil
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import duckdb
@@ -13,13 +15,12 @@ from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.common.storage import checksum, file_checksum, in_parallel, write_whole
 from catalog.releases import ages, private
+from catalog.releases.history import layout, view
 from catalog.releases.store import (
     DATABASE,
-    HISTORY_FILES,
     MANIFEST,
     SCHEMA,
     VERSION,
-    WITH_HISTORY_ONLY,
     WITHOUT_HISTORY,
     DamagedRelease,
     Manifest,
@@ -52,6 +53,21 @@ def check_connected_databases() -> None:
     """Raises if a database that was opened without checking its checksum is damaged."""
     while _connected:
         _connected.popitem()[1]._check_database()
+
+
+def _cache_key(entry: Manifest) -> str:
+    return checksum(entry["hash"].encode())[7:39]
+
+
+def clear_cache(kept: Iterable["Release"]) -> None:
+    """Removes the cached files of a bucket's other releases. Someone may be reading these."""
+    needed = {
+        "upgrades",
+        *(_cache_key(each) for release in kept for each in release.files.values()),
+    }
+    for folder in (locations.home() / "cache").glob("*"):
+        if folder.name not in needed:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def without_history(version: str) -> str:
@@ -111,14 +127,19 @@ class Release:
         so that no version of the pipeline takes such a copy for a release with an empty past."""
         return not self.facts.get(WITHOUT_HISTORY)
 
-    @property
+    @cached_property
     def files(self) -> dict[str, Manifest]:
         """The manifest's entry for each file that should be here."""
         return {
             each["path"]: each
             for each in self.manifest["resources"]
-            if self.has_history or each["path"] not in WITH_HISTORY_ONLY
+            if self.has_history or not layout.is_history(each["path"])
         }
+
+    @property
+    def history_files(self) -> list[str]:
+        """Those that hold each row of the history once, oldest first."""
+        return layout.row_files(list(self.files))
 
     def _place(self, name: str) -> str:
         return f"{SCHEMA}/{self.version}/{name}"
@@ -127,7 +148,7 @@ class Release:
         """Where the file is, or where a bucket's is cached."""
         if folder := self.releases.store.local:
             return folder / self._place(name)
-        return locations.home() / "cache" / checksum(self.files[name]["hash"].encode())[7:39] / name
+        return locations.home() / "cache" / _cache_key(self.files[name]) / name
 
     def _is_local_copy_intact(self, name: str) -> bool:
         path = self._local(name)
@@ -142,24 +163,26 @@ class Release:
             return False
         return bool(checksum(data) == self.files[name]["hash"])
 
-    def damaged_files(self) -> list[str]:
-        names = list(self.files)
+    def damaged_files(self, names: Collection[str] | None = None) -> list[str]:
+        names = self.files if names is None else names
         if self.releases.store.local:
             return [name for name in names if not self.is_intact(name)]
         verdicts = zip(names, in_parallel(self.is_intact, names), strict=True)
         return [name for name, is_intact in verdicts if not is_intact]
 
+    def unfit_files(self, names: Collection[str]) -> list[str]:
+        """As `damaged_files`, but in a bucket it checks only sizes, to avoid a download."""
+        if self.releases.store.local or not names:
+            return self.damaged_files(names)
+        sizes = self.releases.store.sizes(f"{SCHEMA}/{self.version}")
+        return [name for name in names if sizes.get(name) != self.files[name]["bytes"]]
+
     def is_whole(self) -> bool:
         return not self.damaged_files()
 
-    def check(self) -> None:
-        """Raises if a file is damaged. In a bucket it checks only sizes, to avoid a download."""
-        if self.releases.store.local:
-            damaged = self.damaged_files()
-        else:
-            sizes = self.releases.store.sizes(f"{SCHEMA}/{self.version}")
-            damaged = [n for n, each in self.files.items() if sizes.get(n) != each["bytes"]]
-        if damaged:
+    def check(self, names: Collection[str] | None = None) -> None:
+        """Raises if one of these files, or else any file, is unfit."""
+        if damaged := self.unfit_files(self.files if names is None else names):
             raise self._damage(damaged[0])
 
     def _damage(self, name: str) -> DamagedRelease:
@@ -170,7 +193,7 @@ class Release:
 
     def verified(self, name: str) -> Path:
         """A local path for one of the release's files, which is cached if it is in a bucket."""
-        if name in HISTORY_FILES and not self.has_history:
+        if layout.is_history(name) and not self.has_history:
             raise CatalogError(without_history(self.version))
         if name not in self.files:
             raise self._damage(MANIFEST)
@@ -192,7 +215,8 @@ class Release:
     def connect(self, *, sealed: bool = False) -> duckdb.DuckDBPyConnection:
         """Read-only, with today's tables, columns and macros whichever version published it.
 
-        Temporary tables work. A sealed connection can open no other file.
+        Temporary tables work. A sealed connection can open no other file, and reads the history
+        only after `open_history`.
         """
         path = self.file(DATABASE)
         if not path.is_file() or path.stat().st_size != self.files[DATABASE]["bytes"]:
@@ -209,8 +233,31 @@ class Release:
         ages.set_clocks(connection, self)
         private.lay_over(connection, self)
         if sealed:
+            self._refuse_history(connection)
+            view.allow(connection, [self._local(name) for name in self.history_files])
             connection.execute("set enable_external_access = false")
+        else:
+            self.open_history(connection)
         return connection
+
+    def open_history(self, connection: duckdb.DuckDBPyConnection) -> None:
+        """Verifies its files, or fetches them from a bucket. If that fails, so do its queries."""
+        if not self.has_history:
+            self._refuse_history(connection, without_history(self.version))
+        elif layout.OPEN in self.files:  # An older release has its history in the database.
+            try:
+                view.attach(connection, in_parallel(self.verified, self.history_files))
+            except DamagedRelease as error:
+                self._refuse_history(connection, str(error))
+
+    def _refuse_history(
+        self, connection: duckdb.DuckDBPyConnection, reason: str = "The history was not opened."
+    ) -> None:
+        for each in self.manifest["resources"]:
+            if each["path"] == layout.OPEN:
+                fields = each.get("schema", {}).get("fields", ())
+                types = {field["name"]: str(field.get("sqlType")) for field in fields}
+                view.refuse(connection, types, reason)
 
     def _upgraded(self, stored: Path, sealed: bool) -> duckdb.DuckDBPyConnection:
         key = checksum(f"{sql_checksum()} {self.files[DATABASE]['hash']} {stored}".encode())
@@ -222,10 +269,11 @@ class Release:
 
             self._check_database()
             try:
-                upgrade.write(stored, path)
+                upgrade.write(stored, path, self._refuse_history)
             except OSError:  # A reader needs no home that it can write to.
                 connection = database.connect()
                 database.attach(connection, stored, "stored")
+                self._refuse_history(connection)
                 upgrade.fill(connection)
                 return connection
             connection = _open(path, sealed)

@@ -2,23 +2,23 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from catalog.common.errors import CatalogError
-from catalog.common.storage import Store
+from catalog.common.storage import Store, in_parallel
 
 SCHEMA = "v1"
 POINTER = f"{SCHEMA}/latest.json"
 MANIFEST = "datapackage.json"
 DATABASE = "catalog.duckdb"
-HISTORY_FILES = ("rate_history.parquet", "price_history.parquet")
-# What `pull --no-history` leaves out, and the fact in the manifest that says so.
-WITH_HISTORY_ONLY = (*HISTORY_FILES, "transport/rate_history.packed")
+# The fact in the manifest of a copy that was pulled without its history.
 WITHOUT_HISTORY = "is_without_history"
+# The releases that their publisher took back, in the pointer and then in each later manifest.
+ROLLED_BACK = "rolled_back"
 VERSION = re.compile(r"(\d{4}\.\d\d\.\d\d)\.(\d+)(-sample)?")
 
 Manifest = dict[str, Any]
@@ -33,6 +33,12 @@ def is_sample(version: str) -> bool:
 def order(version: str) -> tuple[str, int]:
     day, _, number = version.removesuffix("-sample").rpartition(".")
     return day, int(number)
+
+
+def names_under(key: str, document: Mapping[str, Any]) -> list[str]:
+    """A list of releases in a pointer or a manifest. Anything else there counts as none."""
+    found = document.get(key)
+    return [each for each in found if isinstance(each, str)] if isinstance(found, list) else []
 
 
 class DamagedRelease(CatalogError):
@@ -84,6 +90,12 @@ class ReleaseStore:
             f"{self.store}/{POINTER} is damaged. Run `catalog pull`, or else `catalog rollback`."
         )
 
+    def rolled_back(self) -> list[str]:
+        """What the pointer records of rollbacks since the current release was built."""
+        with suppress(FileNotFoundError, AttributeError, *_MALFORMED):
+            return names_under(ROLLED_BACK, json.loads(self.store.read(POINTER)))
+        return []
+
     def manifest(self, version: str) -> Manifest | None:
         """None where the release is absent or was never finished: its manifest comes last."""
         name = f"{SCHEMA}/{version}/{MANIFEST}"
@@ -121,15 +133,25 @@ class ReleaseStore:
         ]
         return f"{day}.{max(taken, default=0) + 1}{'-sample' if sample else ''}"
 
-    def add(self, version: str, folder: Path) -> None:
-        """Store a finished folder. It counts as a release once its manifest is there."""
-        files: Mapping[str, Path] = {
-            f"{SCHEMA}/{version}/{path.relative_to(folder).as_posix()}": path
-            for path in sorted(folder.rglob("*"))
-            if path.is_file() and path != folder / MANIFEST
-        }
-        self.store.upload(files)
-        self.store.upload({f"{SCHEMA}/{version}/{MANIFEST}": folder / MANIFEST})
+    def add(self, version: str, folder: Path, shared: Mapping[str, str]) -> None:
+        """Store a finished folder. It counts as a release once its manifest is there.
+
+        `shared` names further files, each with the version of a release here that has it.
+        """
+        place = f"{SCHEMA}/{version}"
+        found = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+        self.store.upload(
+            {
+                f"{place}/{name}": path
+                for name, path in found.items()
+                if path.is_file() and name != MANIFEST and name not in shared
+            }
+        )
+        in_parallel(
+            lambda name: self.store.share(f"{SCHEMA}/{shared[name]}/{name}", f"{place}/{name}"),
+            shared,
+        )
+        self.store.upload({f"{place}/{MANIFEST}": folder / MANIFEST})
 
     def _has_scraped_data(self) -> bool:
         try:
@@ -137,7 +159,7 @@ class ReleaseStore:
         except DamagedRelease:
             return True
 
-    def point_at(self, manifest: Manifest) -> None:
+    def point_at(self, manifest: Manifest, rolled_back: Sequence[str] = ()) -> None:
         """Make a release current. The sample never takes the place of scraped data."""
         if is_sample(manifest["version"]) and self._has_scraped_data():
             return
@@ -147,4 +169,6 @@ class ReleaseStore:
             "is_sample": is_sample(manifest["version"]),
             "datapackage": f"{manifest['version']}/{MANIFEST}",
         }
+        if rolled_back:
+            pointer[ROLLED_BACK] = sorted(rolled_back)
         self.store.write(POINTER, json.dumps(pointer, indent=2).encode() + b"\n")

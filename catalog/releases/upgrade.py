@@ -9,7 +9,7 @@ today's macros and a view or copy of each table. That one is made once, and kept
                              tables; otherwise it is empty
 """
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,12 +23,15 @@ from catalog.releases import definitions
 
 # Tables that sql/migrations derives for a release that lacks them, and from which.
 MIGRATED_FROM = {"rates": "prices", "rate_history": "price_history"}
-TOO_LARGE_TO_COPY = ("rates", "rate_history", "price_history")
+TOO_LARGE_TO_COPY = ("rates", "rate_history")
 UPGRADES_KEPT = 8
 
 
-def write(stored: Path, target: Path) -> None:
-    """Makes the database that stands in front of `stored`, and removes the oldest such files."""
+def write(stored: Path, target: Path, prepare: Callable[[DuckDBPyConnection], None]) -> None:
+    """Makes the database that stands in front of `stored`, and removes the oldest such files.
+
+    `prepare` attaches what the stored views read.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     earlier = sorted(target.parent.glob("*.duckdb"), key=lambda path: -path.stat().st_mtime)
     for path in earlier[UPGRADES_KEPT - 1 :]:
@@ -37,6 +40,7 @@ def write(stored: Path, target: Path) -> None:
         draft = Path(folder) / target.name
         with database.connect(draft) as connection:
             database.attach(connection, stored, "stored")
+            prepare(connection)
             fill(connection)
         draft.replace(target)
 
@@ -58,7 +62,8 @@ def fill(connection: DuckDBPyConnection) -> None:
         if mart.name in from_reference:
             continue
         if mart.name in absent and mart.name in MIGRATED_FROM:
-            sources[mart.name] = migrated(connection, mart.name, MIGRATED_FROM[mart.name])
+            older = f"stored.main.{MIGRATED_FROM[mart.name]}"
+            sources[mart.name] = migrated(connection, mart.name, older)
         rows, lacking = _as_declared(connection, mart, sources.get(mart.name))
         connection.execute(f"create view {mart.name} as {rows}")
         if filled := _defaults(mart, lacking):

@@ -7,10 +7,36 @@ case
 end;
 
 -- The prices that held at a moment. One without an offset is in UTC, and a date is its midnight.
-create or replace macro prices_at(moment) as table
-    select *
-    from price_history
-    where valid_from <= in_utc(moment) and (valid_to is null or valid_to > in_utc(moment));
+-- These are rows of price_history, found in one pass, where that view would sort all of the past.
+create or replace macro prices_at(moment) as table (
+    with timed as (
+        select
+            *,
+            valid_from <= in_utc(moment) as has_begun,
+            coalesce(valid_to <= in_utc(moment), false) as has_ended,
+            has_begun and not has_ended and plan = 'on_demand' as is_on_demand,
+            has_begun and not has_ended and plan = 'spot' as is_spot
+        from rate_history
+        where os = 'linux' and plan in ('on_demand', 'spot')
+    )
+
+    select
+        cloud,
+        instance_type,
+        region,
+        max(if(is_on_demand, effective_usd_per_hour, null))::decimal(18, 9)
+            as on_demand_usd_per_hour,
+        max(if(is_spot, effective_usd_per_hour, null))::decimal(18, 9) as spot_usd_per_hour,
+        max(if(is_spot, max_usd_per_hour, null))::decimal(18, 9) as spot_max_usd_per_hour,
+        max(if(is_on_demand, timed.offer_usd_per_hour, null))::decimal(18, 9) as offer_usd_per_hour,
+        max(case when has_ended then timed.valid_to when has_begun then timed.valid_from end)
+            as valid_from,
+        min(case when not has_begun then timed.valid_from when not has_ended then timed.valid_to end)
+            as valid_to
+    from timed
+    group by cloud, instance_type, region
+    having bool_or(is_on_demand or is_spot)
+);
 
 -- The same for `rates`.
 create or replace macro rates_at(moment) as table

@@ -1,81 +1,66 @@
 -- rate_history's Linux on-demand and spot rates side by side: a new row begins whenever either
--- changes. Rows that ended before tonight's changes are taken from the previous release, which is
--- quicker than deriving them again, and gives the same.
-create or replace table price_history as
-with settled as not materialized (
-    select * from previous_price_history
-    where valid_to < least(
-        (select raw_build.now from raw_build), (select min(changed_at) from dated_changes)
-    )
-),
-
-settled_until as (
+-- changes. It reads rate_history once, so that a filter on the type or region reaches the files.
+create or replace view price_history as
+with bounds as (
     select
         cloud,
         instance_type,
         region,
-        max(valid_to) as moment
-    from settled
-    group by cloud, instance_type, region
-),
-
-recent as materialized (
-    select rate_history.* replace (greatest(valid_from, settled_until.moment) as valid_from)
+        plan,
+        if(is_start, valid_from, valid_to) as moment,
+        if(
+            is_start,
+            struct_pack(effective_usd_per_hour, max_usd_per_hour, offer_usd_per_hour, valid_to),
+            null
+        ) as begun
     from rate_history
-    left join settled_until using (cloud, instance_type, region)
-    where
-        os = 'linux'
-        and plan in ('on_demand', 'spot')
-        and coalesce(valid_to > settled_until.moment, true)
+    cross join (values (true), (false)) as ends (is_start)
+    where os = 'linux' and plan in ('on_demand', 'spot')
 ),
 
 moments as (
-    select distinct
+    select
         cloud,
         instance_type,
         region,
-        unnest([valid_from, valid_to]) as moment
-    from recent
+        moment,
+        any_value(begun) filter (plan = 'on_demand') as on_demand_begun,
+        any_value(begun) filter (plan = 'spot') as spot_begun
+    from bounds
+    where moment is not null
+    group by cloud, instance_type, region, moment
 ),
 
 periods as (
     select
-        *,
-        lead(moment) over (partition by cloud, instance_type, region order by moment) as next_moment
+        cloud,
+        instance_type,
+        region,
+        moment,
+        lead(moment) over place as next_moment,
+        last_value(on_demand_begun ignore nulls) over place as last_on_demand,
+        last_value(spot_begun ignore nulls) over place as last_spot
     from moments
-    where moment is not null
+    window place as (partition by cloud, instance_type, region order by moment)
 ),
 
 held as (
     select
-        periods.cloud,
-        periods.instance_type,
-        periods.region,
-        max(recent.effective_usd_per_hour) filter (wanted.plan = 'on_demand')
-            as on_demand_usd_per_hour,
-        max(recent.effective_usd_per_hour) filter (wanted.plan = 'spot') as spot_usd_per_hour,
-        max(recent.max_usd_per_hour) as spot_max_usd_per_hour,
-        max(recent.offer_usd_per_hour) as offer_usd_per_hour,
-        periods.moment as valid_from,
-        periods.next_moment as valid_to
+        *,
+        if(last_on_demand['valid_to'] <= moment, null, last_on_demand) as on_demand,
+        if(last_spot['valid_to'] <= moment, null, last_spot) as spot
     from periods
-    cross join (values ('on_demand'), ('spot')) as wanted (plan)
-    asof inner join recent
-        on
-            periods.cloud = recent.cloud
-            and periods.instance_type = recent.instance_type
-            and periods.region = recent.region
-            and wanted.plan = recent.plan
-            and periods.moment >= recent.valid_from
-    where recent.valid_to is null or recent.valid_to > periods.moment
-    group by all
 )
 
-select * from settled
-union all by name
 select
-    * exclude (
-        on_demand_usd_per_hour, spot_usd_per_hour, spot_max_usd_per_hour, offer_usd_per_hour
-    ),
-    columns('_usd_per_hour$')::decimal(18, 9)
-from held;
+    cloud,
+    instance_type,
+    region,
+    (on_demand['effective_usd_per_hour'])::decimal(18, 9) as on_demand_usd_per_hour,
+    (spot['effective_usd_per_hour'])::decimal(18, 9) as spot_usd_per_hour,
+    (spot['max_usd_per_hour'])::decimal(18, 9) as spot_max_usd_per_hour,
+    (on_demand['offer_usd_per_hour'])::decimal(18, 9) as offer_usd_per_hour,
+    moment as valid_from,
+    next_moment as valid_to
+from held
+where on_demand is not null or spot is not null;

@@ -1,6 +1,7 @@
 description: >-
   Each row of `rates` and `fees`, with the period for which it was valid, since the first release.
   Retired types keep their rows. The macro rates_at(moment) gives the rates at one moment.
+by_month: true
 grain: [cloud, instance_type, region, os, plan, term_years, payment, fee, valid_from]
 columns:
   cloud: instance_types
@@ -25,8 +26,18 @@ columns:
     required: true
   upfront_usd: rates
   max_usd_per_hour: rates
-  offer_usd_per_hour: rates
+  offer_usd_per_hour:
+    type: double
+    description: Null in a release's files, since the history is of list prices.
   valid_from: price_history
   valid_to: price_history
+  was_reverted:
+    type: boolean
+    description: >-
+      Whether the provider listed this large move for a few nights, and then returned to the price
+      before.
+    required: true
+    if_absent: "false"
 tests:
+  - offer_usd_per_hour is null
   - valid_from < valid_to

@@ -71,7 +71,7 @@ def promises(release):
         if path.parent == Path("json/schema"):
             schema = json.loads(release.file(each["path"]).read_bytes())
             found += json_promises(f"json {path.stem}", schema)
-        elif len(path.parts) < 3:
+        elif len(path.parts) < 3 and not path.stem[0].isdigit():  # The months come and go.
             found.append(f"file {each['path']}")
     return found
 

@@ -27,7 +27,7 @@ MACRO_CALLS = [
 
 
 def tables(release):
-    found = [each for each in release.manifest["resources"] if each["format"] == "parquet"]
+    found = [each for each in release.manifest["resources"] if "schema" in each]
     assert {"instance_types", "prices", "nodes", "profiles"} <= {each["name"] for each in found}
     return found
 
@@ -62,7 +62,8 @@ def test_pandas_and_polars_read_every_table(release):
     import polars
 
     for table in tables(release):
-        (count,) = release.connect().execute(f"select count(*) from {table['name']}").fetchone()
+        rows = table["name"] + " where valid_to is null" * (table["name"] == "rate_history")
+        (count,) = release.connect().execute(f"select count(*) from {rows}").fetchone()
         names = [field["name"] for field in table["schema"]["fields"]]
         for read in (pandas.read_parquet, polars.read_parquet):
             frame = read(release.file(table["path"]))
@@ -77,6 +78,7 @@ def test_a_duckdb_1_client_gets_the_same_answers(sample):
     python = os.environ.get("DUCKDB1_PYTHON") or pytest.skip("DUCKDB1_PYTHON is not set")
     connection = sample.connect()
     queries = [
+        f"set variable release_folder = '{sample.file('')}'",
         *(f"from {name} order by all" for (name,) in connection.execute("show tables").fetchall()),
         *(f"from '{sample.file(table['path'])}' order by all" for table in tables(sample)),
         *MACRO_CALLS,

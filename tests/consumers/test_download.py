@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import pytest
 
-from catalog.releases.origin import locate
+from catalog.releases.pull.origin import locate
 from tests.consumers.small_releases import NEW, OLD, Files, contents, hosting, publish
 from tests.support import invoke
 

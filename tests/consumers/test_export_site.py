@@ -82,6 +82,19 @@ def test_a_folder_that_holds_files_is_left_alone(three, home):
     assert contents(three) == before
 
 
+@pytest.mark.parametrize("moved", [[], ["v1/latest.json", "index.html"]])
+def test_an_export_that_was_killed_starts_again(three, tmp_path, moved):
+    for name in (".unfinished-export/v1/half.parquet", *moved):
+        (tmp_path / "site" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "site" / name).write_text("half")
+    (mine := tmp_path / "site/notes.txt").write_text("mine")
+    assert (invoke("export-site", tmp_path / "site")[0], mine.read_text()) == (2, "mine")
+    mine.unlink()
+    assert invoke("export-site", tmp_path / "site")[0] == 0
+    assert invoke("export-site", tmp_path / "clean")[0] == 0
+    assert contents(tmp_path / "site") == contents(tmp_path / "clean")
+
+
 def test_the_working_folder_is_filled_and_not_replaced(three, tmp_path, monkeypatch):
     (tmp_path / "site").mkdir()
     monkeypatch.chdir(tmp_path / "site")

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.storage import Store
 from catalog.releases.manifest import SAFE_PATH
-from catalog.releases.origin import locate
 from catalog.releases.pull import pull
+from catalog.releases.pull.origin import locate
 from catalog.releases.store import ReleaseStore
 from tests.consumers.small_releases import (
     FILES,
@@ -30,7 +30,8 @@ from tests.support import catalog, free_port
 
 @pytest.fixture
 def origin(tmp_path):
-    publish(tmp_path / "origin", OLD)
+    # Its files differ from the later one's, or a pull of that would need none.
+    publish(tmp_path / "origin", OLD, {name: data[::-1] for name, data in FILES.items()})
     publish(tmp_path / "origin", NEW)
     return tmp_path / "origin"
 
@@ -193,7 +194,7 @@ def test_another_release_of_the_same_name_is_not_overwritten(origin, releases):
 def test_wrong_versions(origin, releases):
     with pytest.raises(InputError, match="not a version"):
         fetch(origin, releases, "../v2")
-    with pytest.raises(InputError, match="--release names"):
+    with pytest.raises(InputError, match="`release=` names"):
         fetch(origin / "v1" / OLD, releases, NEW)
     with pytest.raises(CatalogError, match=r"No release 2020\.01\.01\.1 at"):
         fetch(origin, releases, "2020.01.01.1")

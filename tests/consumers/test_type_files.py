@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from hypothesis import example, given, settings
@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from catalog.common import database
+from catalog.common.marts import marts
 from catalog.pipeline.publishing import json_schemas, type_files
+from catalog.releases.upgrade import no_rows
 
 NOW = datetime.fromisoformat("2027-03-10T03:20:00")
 PLACE = "cloud = 'aws' and instance_type = 'm5.large' and region = 'us-east-1'"
@@ -68,12 +70,15 @@ def one_type(sample, tmp_path_factory):
     with database.connect(shutil.copy(sample.file("catalog.duckdb"), folder), threads=1) as tables:
         for table in type_files.TABLES:
             tables.execute(f"delete from {table} where instance_type != 'm5.large'")
-        tables.execute(f"delete from prices where not ({PLACE}); delete from price_history")
+        tables.execute(f"""
+            delete from prices where not ({PLACE});
+            drop view rate_history;
+            create table rate_history as {no_rows(marts()["rate_history"])}""")
 
         def written(statements, *then_asked):
             tables.execute(f"begin; {statements}")
             try:
-                type_files.write(tables, folder, {"created": f"{NOW.isoformat()}Z"}, 1)
+                type_files.write(tables, folder, {"created": f"{NOW.isoformat()}Z"}, 1, [])
                 answers = [tables.execute(query).fetchall() for query in then_asked]
             finally:
                 tables.execute("rollback")
@@ -86,17 +91,18 @@ def history(periods):
     """From (valid_from, on demand, spot), oldest first. The last holds now. No price is a gap."""
     ends = [f"'{start}'" for start, *_ in periods[1:]] + ["null"]
     rows = [
-        f"('{start}', {end}, {on_demand or 'null'}, {spot or 'null'})"
-        for (start, on_demand, spot), end in zip(periods, ends, strict=True)
-        if on_demand or spot
+        f"('{start}', {end}, '{plan}', {usd})"
+        for (start, *prices), end in zip(periods, ends, strict=True)
+        for plan, usd in zip(("on_demand", "spot"), prices, strict=True)
+        if usd
     ]
     on_demand, spot = (usd or "null" for usd in periods[-1][1:])
     return f"""
         update prices set on_demand_usd_per_hour = {on_demand}, spot_usd_per_hour = {spot};
-        insert into price_history by name
-        select 'aws' as cloud, 'm5.large' as instance_type, 'us-east-1' as region, *
+        insert into rate_history by name
+        select 'aws' as cloud, 'm5.large' as instance_type, 'us-east-1' as region, 'linux' as os, *
         from (values {", ".join(rows)})
-            as given (valid_from, valid_to, on_demand_usd_per_hour, spot_usd_per_hour)"""
+            as given (valid_from, valid_to, plan, effective_usd_per_hour)"""
 
 
 def test_a_worked_history(one_type):
@@ -116,18 +122,7 @@ def test_a_worked_history(one_type):
 @pytest.mark.parametrize("spot", [None, 0.04])
 def test_a_price_that_never_moved_takes_no_room(one_type, spot):
     (file,) = one_type(history([("2026-01-01", 0.096, spot), ("2027-03-01", 0.096, spot)]))
-    assert (len(file["days"]), file["types"][0]["history"]) == (30, [])
-
-
-def test_years_of_nightly_changes_give_thirty_prices(one_type):
-    nights = [(NOW - timedelta(ago), 0.096, (ago + 1) / 10_000) for ago in range(800, -1, -1)]
-    (file,) = one_type(history(nights))
-    (past,) = file["types"][0]["history"]
-    assert past["on_demand_usd_per_hour"] is None
-    ages = [(NOW.date() - date.fromisoformat(day)).days for day in file["days"]]
-    assert (len(ages), ages[0], ages[-8:]) == (30, 371, [7, 6, 5, 4, 3, 2, 1, 0])
-    # A day begins with the price of the night before.
-    assert past["spot_usd_per_hour"] == [(ago + 2) / 10_000 for ago in ages]
+    assert (len(file["days"]), file["types"][0]["history"]) == (7, [])
 
 
 # Every sixth hour, so that many changes fall on the very midnight that is sampled.
@@ -142,7 +137,7 @@ usd = st.sampled_from([None, 0.01, 0.02])
 @example({}, (0.01, 0.02))
 def test_each_day_has_what_prices_at_gives(one_type, changes, tonight):
     periods = [(moment, *prices) for moment, prices in sorted((changes | {NOW: tonight}).items())]
-    days = sorted(NOW.date() - timedelta(ago) for ago in type_files.DAYS_AGO)
+    days = sorted(NOW.date() - timedelta(ago) for ago in range(type_files.DAYS_SAMPLED))
     file, held = one_type(
         history(periods),
         " union all ".join(

@@ -8,6 +8,7 @@ import pytest
 
 from tests.fakes import nights, world
 from tests.fakes.server import Clouds
+from tests.pipeline import aged
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +20,12 @@ def first_home(home_made_once):
             nights.night()
 
     return home_made_once("first-home", night)
+
+
+@pytest.fixture(scope="session")
+def aged_home(first_home, home_made_once):
+    """A home with over a year of history, and a compact copy. Tests must not change it."""
+    return home_made_once("aged-home", lambda: aged.make(first_home))
 
 
 @pytest.fixture

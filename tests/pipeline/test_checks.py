@@ -23,7 +23,7 @@ from tests.fakes import nights
         ("update nodes set allocatable_memory_kib = allocatable_memory_kib + 1", "nodes: "),
         ("delete from prices", "No scrape gave a single price"),
         ("delete from prices where region = 'eastus'", "Every offered type must have its row"),
-        ("update price_history set spot_usd_per_hour = 1", "The open rows of price_history"),
+        ("update rate_history set effective_usd_per_hour = 1", "The open rows of rate_history"),
     ],
 )
 def test_each_kind_of_check_fails_on_a_broken_table(first_home, monkeypatch, damage, message):

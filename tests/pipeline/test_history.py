@@ -4,12 +4,8 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from catalog.common import database, models
-from catalog.common.locations import SQL
-from catalog.releases import published
 from tests.fakes import edits, nights
 from tests.support import invoke
 
@@ -53,11 +49,14 @@ def test_a_moment_is_the_same_however_it_is_spelt_and_wherever_it_is_asked(zone)
     connection = database.connect()
     connection.execute(f"""
         set timezone = '{zone}';
-        create table price_history as
-        select timestamp '2026-03-02 00:00' as valid_from, timestamp '2026-03-02 00:01' as valid_to;
-        create table rate_history as select *, null as fee from price_history
+        create table rate_history as
+        select
+            'aws' as cloud, 'm5.large' as instance_type, 'us-east-1' as region, 'linux' as os,
+            'spot' as plan, null as fee, 1.0 as effective_usd_per_hour, 1.0 as max_usd_per_hour,
+            1.0 as offer_usd_per_hour, timestamp '2026-03-02 00:00' as valid_from,
+            timestamp '2026-03-02 00:01' as valid_to
     """)
-    models.run(connection, ["prices_at()"], given=["price_history", "rate_history"])
+    models.run(connection, ["prices_at()"], given=["rate_history"])
     for moment in (
         "'2026-03-02'",
         "date '2026-03-02'",
@@ -91,74 +90,3 @@ def test_a_cloud_scraped_for_the_first_time_is_a_gap_closing(clouds):
     nights.night(["aws"])
     nights.night(["azure"])
     assert nights.query("select distinct cloud, cause from changes") == [("azure", "gap")]
-
-
-PRICE = st.none() | st.integers(1, 2)
-NIGHTS = st.lists(
-    st.dictionaries(st.sampled_from("ab"), st.tuples(PRICE, PRICE).filter(any)),
-    min_size=1,
-    max_size=5,
-)
-
-
-def history_of(lists):
-    """A connection after a night for each list of (on demand, spot) by type, and their dates."""
-    connection = database.connect()
-    published.load(connection, None, "empty_")
-    published.load(connection, None, "", ["rates", "price_history", "rate_history"])
-    for table in ("price_history", "rate_history"):
-        connection.execute(f"create table {table} as from empty_{table}")
-    connection.execute("create table dated_changes (rate_key uhugeint, changed_at timestamp)")
-    days = [datetime(2026, 1, 1 + number, tzinfo=UTC).date() for number in range(len(lists))]
-    for day, prices in zip(days, lists, strict=True):
-        for table in ("price_history", "rate_history"):
-            connection.execute(f"create or replace table previous_{table} as from {table}")
-        connection.execute("create or replace table raw_build as select ?::timestamp as now", [day])
-        connection.execute("create or replace table rates as from empty_rates")
-        for name, pair in prices.items():
-            for plan, usd in zip(("on_demand", "spot"), pair, strict=True):
-                connection.execute(
-                    "insert into rates (cloud, instance_type, region, os, plan, "
-                    f"effective_usd_per_hour) select 'aws', '{name}', 'r', 'linux', '{plan}', "
-                    f"{usd or 'null'} as usd where usd is not null"
-                )
-        models.run(
-            connection, ["prices_at()", "rates_at()"], given=["rates", "fees", "dated_changes"]
-        )
-    return connection, days
-
-
-@settings(max_examples=20)
-@given(NIGHTS)
-def test_history_gives_back_every_nights_prices_in_the_fewest_rows(lists):
-    connection, days = history_of(lists)
-    columns = "instance_type, on_demand_usd_per_hour, spot_usd_per_hour"
-    for day, prices in zip(days, lists, strict=True):
-        held = connection.execute(f"select {columns} from prices_at(?) order by 1", [day])
-        assert held.fetchall() == sorted((name, *pair) for name, pair in prices.items())
-        held = connection.execute(
-            "select instance_type, plan, effective_usd_per_hour from rates_at(?) order by all",
-            [day],
-        )
-        assert held.fetchall() == [
-            (name, plan, usd)
-            for name, pair in sorted(prices.items())
-            for plan, usd in zip(("on_demand", "spot"), pair, strict=True)
-            if usd
-        ]
-    starts = sum(
-        len(now.items() - before.items()) for before, now in zip([{}, *lists], lists, strict=False)
-    )
-    assert connection.sql("select count(*) from price_history").fetchall() == [(starts,)]
-
-    # Each history follows from the other alone.
-    def rows(source):
-        shown = "cloud, instance_type, valid_from, valid_to, columns('usd_per_hour')"
-        return connection.sql(f"select {shown} from {source} order by all").fetchall()
-
-    nightly = rows("price_history")
-    connection.execute((SQL / "migrations" / "rate_history.sql").read_text())
-    assert rows("migrated_rate_history('price_history')") == rows("rate_history")
-    connection.execute("delete from previous_price_history")
-    models.run(connection, ["price_history"], given=["rate_history", "dated_changes"])
-    assert rows("price_history") == nightly

@@ -163,7 +163,7 @@ def test_a_run_with_nothing_publishes_nothing(clouds):
 
 
 def test_an_empty_archive_and_a_damaged_release_get_a_message(first, home):
-    (home / "releases" / "v1" / first / "price_history.parquet").write_bytes(b"cut")
+    (home / "releases" / "v1" / first / "rate_history/open.parquet").write_bytes(b"cut")
     with pytest.raises(CatalogError, match="does not match its checksum"):
         nights.build()
     shutil.rmtree(home)

@@ -19,9 +19,15 @@ def export_site(
         typer.Option(
             metavar="URL",
             help="The live site that this one will replace. "
-            "Releases that were pulled from it keep exactly the files that it serves.",
+            "The export is refused if it would lose that site's history.",
         ),
     ] = None,
+    restart_history: Annotated[
+        bool,
+        typer.Option(
+            "--restart-history", help="Replace the live site even though its history is then lost."
+        ),
+    ] = False,
     max_mb: Annotated[
         float,
         typer.Option(
@@ -31,24 +37,26 @@ def export_site(
 ) -> None:
     """Write the calculator and releases for a web host.
 
-    The site has the current release, and earlier ones while there is room. Exit status 3: it was
-    written, but the current release is near the size limit or had to be cut down.
+    The site has the current release, and earlier ones without their history while there is room.
+    Exit status 3: it was written, but the current release is near the size limit or had to be cut
+    down.
 
     Example: catalog export-site public
     """
     from catalog.pipeline.archive.lock import hold
-    from catalog.releases import static_site
-    from catalog.releases.download import downloader_for
+    from catalog.releases.pull.download import downloader_for
     from catalog.releases.reader import open_release
+    from catalog.web import export
 
     live_site = downloader_for(replaces)[0] if replaces else None
     with hold(None):
         current = open_release()
         say_note(current.note)
-        site = static_site.write(current, folder, max_mb * static_site.MEGABYTE, live_site)
+        limit = max_mb * export.MEGABYTE
+        site = export.write(current, folder, limit, live_site, restart_history=restart_history)
     print(
         f"Wrote the calculator and {', '.join(site.versions)} to {folder}: "
-        f"{site.bytes / static_site.MEGABYTE:,.1f} MB of the {max_mb:,g} MB allowed."
+        f"{site.bytes / export.MEGABYTE:,.1f} MB of the {max_mb:,g} MB allowed."
     )
     if site.warning:
         note(f"Warning: {site.warning}")

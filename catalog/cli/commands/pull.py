@@ -21,7 +21,11 @@ def pull(
     ] = None,
     release: Annotated[
         str | None,
-        typer.Option("--release", metavar="VERSION", help="Fetch this release, not the latest."),
+        typer.Option(
+            "--release",
+            metavar="VERSION",
+            help="Fetch this release, not the latest, even if it lacks history that you have.",
+        ),
     ] = None,
     no_history: Annotated[
         bool, typer.Option("--no-history", help="Leave out past prices: most of the download.")
@@ -37,6 +41,9 @@ def pull(
 ) -> None:
     """Download a release, verify it, and make it current.
 
+    Only files that you lack are downloaded. A release is refused if its history does not contain
+    yours, unless its publisher rolled yours back.
+
     Example: catalog pull https://example.org/releases
     """
     from rich.console import Console
@@ -46,8 +53,8 @@ def pull(
     from catalog.common import locations
     from catalog.pipeline.archive.archive import Archive
     from catalog.pipeline.archive.lock import hold
-    from catalog.releases.pull import NothingPublished
     from catalog.releases.pull import pull as fetch
+    from catalog.releases.pull.latest import NothingPublished
     from catalog.releases.reader import open_release
     from catalog.releases.store import ReleaseStore
 

@@ -84,6 +84,8 @@ class HistoryMark(Struct, frozen=True):
     version: str
     created: datetime
     since: datetime
+    name: str | None = None
+    """As the release's descendants know it."""
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):

@@ -16,14 +16,25 @@ from catalog.common.storage import Store
 from catalog.pipeline.archive import decisions, selection
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import Attempt
-from catalog.pipeline.modeling import ages, checks, clock, history_guard, inputs, notes, units
+from catalog.pipeline.modeling import (
+    ages,
+    checks,
+    clock,
+    history_guard,
+    inputs,
+    notes,
+    previous_history,
+    units,
+)
 from catalog.pipeline.modeling.accepted import Accepted
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.modeling.pages import Pages
 from catalog.pipeline.publishing import draft
+from catalog.pipeline.publishing.history_files import Past
 from catalog.releases import private, published
+from catalog.releases.history import lineage
 from catalog.releases.reader import Release, open_release
-from catalog.releases.store import ReleaseStore, is_sample
+from catalog.releases.store import ROLLED_BACK, Manifest, ReleaseStore, is_sample
 
 SAMPLE = Store(str(Path(__file__).parent.parent / "sample" / "raw"))
 # Past this DuckDB spills to the work folder, so that a larger archive takes time, not memory.
@@ -59,7 +70,7 @@ def build(
     archive = Archive(SAMPLE) if sample else archive
     previous = None if sample else previous_release(releases)
     with _database(folder) as connection:
-        now, facts = model(
+        now, facts, past = model(
             connection, archive, previous, folder, rulings or Rulings(), sample=sample
         )
         about = {
@@ -67,7 +78,7 @@ def build(
             "created": f"{now:%Y-%m-%dT%H:%M:%SZ}",
             "is_sample": sample,
         }
-        draft.write(connection, folder / "release", about, {"is_sample": sample} | facts)
+        draft.write(connection, folder / "release", about, {"is_sample": sample} | facts, past)
     return folder / "release"
 
 
@@ -79,13 +90,14 @@ def model(
     rulings: Rulings,
     *,
     sample: bool = False,
-) -> tuple[datetime, dict[str, Any]]:
-    """Makes and checks the marts. Returns their time, and the facts for the manifest."""
+) -> tuple[datetime, dict[str, Any], Past]:
+    """Makes and checks the marts. Returns their time, the manifest's facts and the past."""
     before = previous.facts if previous else {}
     last_attempts = selection.last_attempts(archive)
     published.load(connection, previous, "previous_")
     newest = _clock(archive, last_attempts, previous)
     dating = clock.date(newest, previous)
+    past = previous_history.load(connection, previous, dating, salvage=rulings.restart_history)
     if dating.was_ahead:
         clock.move_back(connection, "previous_", dating.now)
     night = Night(
@@ -112,10 +124,10 @@ def model(
         raise Blocked(_failure_report(failures, states))
     if not sample:
         private.save(connection, folder)
-    return night.now, {
+    facts = {
         "previous": previous and previous.version,
         "run": night.run_id,
-        "history_since": _history_since(connection, night.now),
+        "history_since": _history_since(connection, before, night.now),
         "clocks": [time.isoformat() for time in dating.clocks],
         "given_up": sorted(night.given_up),
         "max_stale_days": night.max_stale / timedelta(days=1),
@@ -124,7 +136,9 @@ def model(
         **notes.on_units(states, night),
         **notes.on_doubts(connection, rulings.reason),
         "warnings": losses + moved + dating.warnings() + checks.warnings(connection),
+        **_lineage(past),
     }
+    return night.now, facts, past
 
 
 @contextmanager
@@ -179,9 +193,25 @@ def _clock(archive: Archive, attempts: Sequence[Attempt], previous: Release | No
     return newest
 
 
-def _history_since(connection: duckdb.DuckDBPyConnection, now: datetime) -> str:
-    ((first,),) = connection.execute("select min(valid_from) from price_history").fetchall()
-    return f"{first or now:%Y-%m-%dT%H:%M:%SZ}"
+def _history_since(connection: duckdb.DuckDBPyConnection, before: Manifest, now: datetime) -> str:
+    """The months that a night does not read are covered by what the previous release recorded."""
+    ((first,),) = connection.execute("""
+        select min(valid_from)
+        from (from rate_history union all by name from previous_rate_history)
+    """).fetchall()
+    found = f"{first or now:%Y-%m-%dT%H:%M:%SZ}"
+    return min(found, str(before.get("history_since", found)))
+
+
+def _lineage(past: Past) -> dict[str, list[str]]:
+    """A release that lacks some of its predecessor's history does not descend from it."""
+    if not (past.release and past.is_whole):
+        return {lineage.ANCESTORS: [], ROLLED_BACK: []}
+    manifest, releases = past.release.manifest, past.release.releases
+    return {
+        lineage.ANCESTORS: lineage.line(manifest),
+        ROLLED_BACK: sorted({*lineage.rolled_back(manifest), *releases.rolled_back()}),
+    }
 
 
 def _unit_states(

@@ -2,13 +2,14 @@
 
 import mimetypes
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from catalog.common.marts import Column, Mart, marts
 from catalog.common.storage import file_checksum
 from catalog.pipeline.registry import Source, sources
+from catalog.releases.history import layout
 from catalog.releases.store import Manifest
 
 FIELD_TYPES = {
@@ -46,9 +47,13 @@ MODEL_SOURCES = [
 ]
 
 
-def describe(folder: Path, about: Mapping[str, Any], facts: Mapping[str, Any]) -> Manifest:
+def describe(
+    folder: Path, about: Mapping[str, Any], facts: Mapping[str, Any], kept: Sequence[Manifest]
+) -> Manifest:
+    """`kept` has the entries of the files that are not in the folder."""
     apis = [{"title": _title(s), "path": s.documentation} for s in sources().values()]
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file())
+    written = [_resource(path, path.relative_to(folder).as_posix()) for path in files]
     return {
         "name": "instance-catalog",
         "title": "instance-catalog" + (" (SAMPLE DATA)" if about["is_sample"] else ""),
@@ -57,7 +62,7 @@ def describe(folder: Path, about: Mapping[str, Any], facts: Mapping[str, Any]) -
         "created": about["created"],
         "sources": (SAMPLE_SOURCES if about["is_sample"] else apis) + MODEL_SOURCES,
         "catalog": dict(facts),
-        "resources": [_resource(path, path.relative_to(folder).as_posix()) for path in files],
+        "resources": sorted([*written, *kept], key=lambda each: each["path"]),
     }
 
 
@@ -68,7 +73,7 @@ def _title(source: Source) -> str:
 
 def _resource(path: Path, name: str) -> dict[str, Any]:
     resource = {
-        "name": path.stem if path.suffix == ".parquet" else name.replace("/", "-").lower(),
+        "name": name.replace("/", "-").lower(),
         "path": name,
         # Parquet too: as a `table`, Frictionless fails its size, its nulls and its lists.
         "type": "file",
@@ -77,18 +82,19 @@ def _resource(path: Path, name: str) -> dict[str, Any]:
         "bytes": path.stat().st_size,
         "hash": file_checksum(path),
     }
-    return resource | _table(marts()[path.stem]) if path.suffix == ".parquet" else resource
+    if path.suffix != ".parquet":
+        return resource
+    resource["mediatype"] = "application/vnd.apache.parquet"
+    if name == layout.OPEN:  # It stands for the table, whose months have the same columns.
+        return resource | _table(marts()[layout.TABLE])
+    return resource if layout.is_by_month(name) else resource | _table(marts()[path.stem])
 
 
 def _table(mart: Mart) -> dict[str, Any]:
     schema: dict[str, Any] = {"fields": [_field(*each) for each in mart.columns.items()]}
     if all(mart.columns[name].required for name in mart.grain):
         schema["primaryKey"] = list(mart.grain)
-    return {
-        "mediatype": "application/vnd.apache.parquet",
-        "description": mart.summary,
-        "schema": schema,
-    }
+    return {"name": mart.name, "description": mart.summary, "schema": schema}
 
 
 def _field(name: str, column: Column) -> dict[str, Any]:

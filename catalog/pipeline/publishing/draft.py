@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,67 +12,100 @@ import duckdb
 
 from catalog.common import database, locations, steps
 from catalog.common.database import literal
-from catalog.common.marts import Mart, marts, tables
+from catalog.common.marts import Mart, marts, single_file_tables
 from catalog.common.steps import Step
 from catalog.common.storage import checksum
-from catalog.pipeline.publishing import datapackage, json_files, transport_files, type_files
+from catalog.pipeline.publishing import (
+    datapackage,
+    json_files,
+    sorted_parquet,
+    transport_files,
+    type_files,
+)
+from catalog.pipeline.publishing.chart_files import ChartFiles
+from catalog.pipeline.publishing.history_files import HistoryFiles, Past
 from catalog.pipeline.publishing.json_schemas import FORMAT
 from catalog.releases import definitions
+from catalog.releases.history import layout, view
 from catalog.releases.reader import sql_checksum
 from catalog.releases.store import DATABASE, MANIFEST, Manifest
 
-LARGE_TABLES = ("rate_history", "rates", "price_history")
+LARGE_TABLE = "rates"
 
 
 def write(
-    connection: duckdb.DuckDBPyConnection, folder: Path, about: dict[str, Any], facts: Manifest
+    connection: duckdb.DuckDBPyConnection,
+    folder: Path,
+    about: dict[str, Any],
+    facts: Manifest,
+    past: Past,
 ) -> None:
-    """`about` has the version, the time and whether it is the sample."""
+    """`about` has the version, the time and whether it is the sample.
+
+    The files that are the same as the previous release's are only listed in the manifest.
+    """
     folder.mkdir()
-    packed = transport_files.tables_to_pack(connection)
-    _write_files(connection, folder, about, packed)
-    if packed:
+    is_large = transport_files.is_large(connection)
+    history = HistoryFiles(connection, past, folder)
+    charts = ChartFiles(history, _day(about), FORMAT, bundled=is_large)
+    _write_files(connection, about, history, charts)
+    if is_large:
         empty = folder.with_name(f"empty-{DATABASE}")
         with _publishing(connection, empty):
-            for mart in tables():
+            for mart in single_file_tables():
                 _add_table(connection, mart.name, with_rows=False)
-        facts = facts | {"transport": transport_files.finish(connection, packed, folder, empty)}
+        facts = facts | {"transport": transport_files.write(folder, empty)}
+    kept = [past.release.files[name] for name in history.kept + charts.kept] if past.release else []
     made_by = {"code": _code_checksum(), "sql": sql_checksum()}
-    manifest = datapackage.describe(folder, about, facts | made_by)
+    manifest = datapackage.describe(folder, about, facts | made_by, kept)
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
 
 
+def _day(about: dict[str, Any]) -> date:
+    return datetime.fromisoformat(about["created"]).date()
+
+
 def _write_files(
-    connection: duckdb.DuckDBPyConnection, folder: Path, about: dict[str, Any], packed: list[str]
+    connection: duckdb.DuckDBPyConnection,
+    about: dict[str, Any],
+    history: HistoryFiles,
+    charts: ChartFiles,
 ) -> None:
+    folder = history.folder
     # Without the working tables, the files draw only on what readers will have too.
     for (name,) in connection.execute("select table_name from duckdb_tables()").fetchall():
-        if name not in marts():
+        if name not in marts() and not name.endswith(f"previous_{layout.TABLE}"):
             connection.execute(f"drop table {name}")
-    needs: dict[Step[None], list[Step[None]]] = {}
-    finished: dict[str, Step[None]] = {}
-    in_parquet: dict[str, Step[None]] = {}
+
+    def read_last_week(cursor: duckdb.DuckDBPyConnection) -> None:
+        rows = history.since(_day(about) - timedelta(type_files.DAYS_SAMPLED))
+        cursor.execute(f"drop table {layout.TABLE}; create view {layout.TABLE} as from {rows}")
+
+    def write_types(cursor: duckdb.DuckDBPyConnection) -> None:
+        type_files.write(cursor, folder, about, FORMAT, charts.paths())
+
     # The largest take longest, so they start first.
-    for mart in sorted(tables(), key=lambda mart: mart.name not in LARGE_TABLES):
+    finished: dict[str, Step[None]] = {
+        LARGE_TABLE: partial(_finish_in_parquet, mart=marts()[LARGE_TABLE], folder=folder)
+    }
+    history_steps, chart_steps = history.steps(), charts.steps()
+    needs: dict[Step[None], list[Step[None]]] = {
+        step: [] for step in (finished[LARGE_TABLE], *history_steps)
+    }
+    needs |= dict.fromkeys((read_last_week, *chart_steps), history_steps)
+    for mart in single_file_tables():
         name = mart.name
-        if name in LARGE_TABLES:
-            finished[name] = in_parquet[name] = partial(
-                _finish_in_parquet, mart=mart, folder=folder
-            )
-            needs[finished[name]] = []
-        else:
+        if name != LARGE_TABLE:
             finished[name] = partial(_finish, mart=mart)
-            in_parquet[name] = partial(_write_parquet, table=name, folder=folder)
-            needs[in_parquet[name]] = [finished[name]]
+            needs[partial(_write_parquet, table=name, folder=folder)] = [finished[name]]
         needs[partial(_add_table, table=name)] = [finished[name]]
-    needs[partial(json_files.write_files, folder=folder, about=about)] = [
+    listed = about | {"history_files": [*history.months, layout.OPEN]}
+    needs[partial(json_files.write_files, folder=folder, about=listed)] = [
         step for name, step in finished.items() if name not in json_files.UNUSED_TABLES
     ]
-    needs[partial(type_files.write, folder=folder, about=about, version=FORMAT)] = [
-        finished[name] for name in type_files.TABLES
-    ]
+    needs[write_types] = [read_last_week, *chart_steps, *(finished[n] for n in type_files.TABLES)]
     with _publishing(connection, folder / DATABASE):
-        steps.run(connection, needs | transport_files.packing(packed, folder, in_parquet))
+        steps.run(connection, needs)
 
 
 def _finish(connection: duckdb.DuckDBPyConnection, mart: Mart) -> None:
@@ -81,13 +115,7 @@ def _finish(connection: duckdb.DuckDBPyConnection, mart: Mart) -> None:
 def _finish_in_parquet(connection: duckdb.DuckDBPyConnection, mart: Mart, folder: Path) -> None:
     """For a table that outgrows memory, where a sorted copy would be spilled and read twice."""
     file = folder / f"{mart.name}.parquet"
-    # As enums, names are small numbers in their alphabetical order, which sort twice as fast.
-    # Parquet stores them as text all the same.
-    enums = {n: f"{mart.name}_{n}" for n, c in mart.columns.items() if c.type == "varchar"}
-    for name, enum in enums.items():
-        values = f"select distinct {name}::varchar from {mart.name} where {name} is not null"
-        connection.execute(f"create type {enum} as enum ({values} order by all)")
-    database.write_parquet(connection, mart.select(enums), file)
+    sorted_parquet.write(connection, mart, mart.name, file)
     connection.execute(f"drop table {mart.name}")
     connection.execute(f"create view {mart.name} as from {database.parquet(file)}")
 
@@ -116,6 +144,9 @@ def _add_table(
 
 def _complete(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("use published")
+    types = {name: column.type for name, column in marts()[layout.TABLE].columns.items()}
+    view.refuse(connection, types, "A view is made from its columns alone.")
+    connection.execute(view.DEFINITION)
     definitions.add_macros_and_views(connection)
     definitions.add_comments(connection)
     connection.execute("checkpoint published; use memory; detach published")

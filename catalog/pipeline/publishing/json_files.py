@@ -8,11 +8,11 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from catalog.common.database import records
-from catalog.common.marts import Column, tables
+from catalog.common.marts import Column, single_file_tables
 from catalog.pipeline.publishing import hardware_files, json_schemas, learnk8s, rate_files, vectors
 from catalog.pipeline.publishing.json_schemas import FORMAT
 
-UNUSED_TABLES = ("changes", "price_history", "rate_history", "spot_prices")
+UNUSED_TABLES = ("changes", "spot_prices")
 _PRICES_PATH = f"cloud || '/prices/' || {rate_files.REGION_FILE} || '.json'"
 _NODES_PATH = "cloud || '/nodes/' || profile || '.json'"
 
@@ -147,7 +147,8 @@ def _index(connection: DuckDBPyConnection, about: Mapping[str, Any]) -> dict[str
         "profiles": _rows(connection, "profiles", ", ".join(json_schemas.PROFILE_SUMMARY)),
         "platform_daemonsets": _rows(connection, "platform_daemonsets"),
         "stale_sources": records(connection.execute(stale)),
-        "tables": [mart.name for mart in tables()],
+        "tables": [mart.name for mart in single_file_tables()],
+        "history_files": about["history_files"],
         "pricings": records(connection.execute(pricings)),
         "profiles_with_fees": [name for (name,) in connection.execute(with_fees).fetchall()],
     }

@@ -59,6 +59,7 @@ def schemas() -> dict[str, Schema]:
             | {"type_paths": _array("Each type's types file, relative to the index.", "string")},
         ),
         "types": _document("A few types, in every region and under every profile.", _types()),
+        "history": _document("Some types' prices over one year, or recently.", _history()),
         "plans": _document("The pricing plans, and where their prices are.", _plans()),
         "rates": _document("One region's prices for one system and term.", _rates()),
         "fees": _document("One region's fees for clusters, disks and nodes.", _fees()),
@@ -98,6 +99,7 @@ def _index() -> Schema:
             _fields(_only("sources", ["cloud", "source", "region"])),
         ),
         "tables": _array("Each is ../NAME.parquet.", "string"),
+        "history_files": _array("The files of rate_history. Each is ../PATH.", "string"),
         "pricings": _list(
             "Each plan, term and payment that has a Linux price.",
             _fields(_only("rates", PRICING_KEY)),
@@ -173,6 +175,7 @@ def _types() -> Schema:
             "Where it has no on-demand price.",
             _fields(_only("prices", ["region", "unpriced_reason"])),
         ),
+        "history_paths": _array("The files of its whole history, oldest first.", "string"),
         "history": _list("The regions where a price differed on one of `days`.", history),
         "nodes": _object(nodes) | by_profile,
         "unsupported": _list(
@@ -184,6 +187,21 @@ def _types() -> Schema:
         "days": _array("The days, in UTC, at whose start prices were sampled.", "string"),
         "profiles": _array("The profiles that can run on the cloud.", "string"),
         "types": _list("In the order of their names.", entry),
+    }
+
+
+def _history() -> Schema:
+    series = _fields(_only("rates", ["region", "plan"])) | {
+        "starts": _array("When each period began, in days after `origin`.", "integer"),
+        "days": _array("How long each lasted. Null if it still holds.", ["integer", "null"]),
+        "usd_per_hour": _array("The Linux price in each.", "number"),
+    }
+    entry = _fields(_only("nodes", ["cloud", "instance_type"])) | {
+        "series": _list("A price holds until its end or the next start.", series)
+    }
+    return {
+        "origin": {"type": "string", "description": "The day, in UTC, from which `starts` count."},
+        "types": _list("In the order of their clouds and names.", entry),
     }
 
 

@@ -1,6 +1,5 @@
 """`rollback` and `prune`, which change the archive and the releases together."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -10,7 +9,8 @@ from catalog.common.storage import in_parallel
 from catalog.pipeline.archive import decisions, lock, selection
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import Unit
-from catalog.releases.reader import Release, open_release
+from catalog.releases.history import lineage
+from catalog.releases.reader import Release, clear_cache, open_release
 from catalog.releases.store import MANIFEST, SCHEMA, DamagedRelease, ReleaseStore, is_sample, order
 
 LAST_RESORT = (
@@ -78,8 +78,20 @@ def rollback(version: str | None) -> str:
         if run := archive.interrupted_run():
             archive.finish_run(run)
         decisions.return_to(archive, _scrapes(target), target.version)
-        releases.point_at(target.manifest)
+        releases.point_at(target.manifest, _taken_back(releases, target))
     return target.version
+
+
+def _taken_back(releases: ReleaseStore, target: Release) -> list[str]:
+    """The releases that a rollback gives up. Whoever holds one of them follows it."""
+    versions = {each for each in releases.folders() if order(each) > order(target.version)}
+    with suppress(DamagedRelease):
+        versions.update(filter(None, [releases.current()]))
+    names = set(releases.rolled_back())
+    for version in versions:
+        if not is_sample(version) and (manifest := releases.readable_manifest(version)):
+            names.update(lineage.line(manifest), lineage.rolled_back(manifest))
+    return sorted(names.difference(lineage.line(target.manifest)))
 
 
 def _kept(releases: ReleaseStore, finished: list[Release], keep: int) -> set[str | None]:
@@ -123,5 +135,5 @@ def prune(keep: int, *, dry_run: bool) -> tuple[list[str], int]:
             in_use = {run for _, run in needed}
             for run_id in set(archive.run_ids()) - in_use - set(newest_run):
                 archive.remove_run(run_id)
-            shutil.rmtree(locations.home() / "cache", ignore_errors=True)
+            clear_cache([release for release in finished if release.version in kept])
     return old, len(unused)

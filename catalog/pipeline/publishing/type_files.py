@@ -1,16 +1,16 @@
-"""JSON files of a few types each, across all regions and profiles, with some past prices."""
+"""JSON files of a few types each, across all regions and profiles, with last week's prices."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from catalog.common.database import literal
+from catalog.pipeline.publishing import chart_files
 
-TABLES = ("instance_types", "nodes", "prices", "price_history", "rates")
-"""All that the files draw on."""
+TABLES = ("instance_types", "nodes", "prices", "rates")
+"""All that the files draw on, besides the last week of `rate_history`."""
 
 # Files are numbered, not named for a series: that bounds their size, and no provider picks a path.
 TYPES_IN_A_FILE = 16
@@ -19,9 +19,8 @@ PATH = f"""cloud || '/types/' || (
 ) || '.json'"""
 """In SQL over instance_types, relative to the index."""
 
-# A year of nightly spot prices would add 50 MB. These ages keep 30 prices of each, at most.
-DAYS_AGO = (*range(7), *range(7, 92, 7), *range(119, 372, 28))
-MICROSECONDS_A_DAY = 86_400 * 10**6
+# The whole history is in the files of `history_paths`.
+DAYS_SAMPLED = 7
 
 PRICE_COLUMNS = ("region", "on_demand_usd_per_hour", "spot_usd_per_hour")
 COMMITTED_COLUMNS = ("one_year_usd_per_hour", "three_year_usd_per_hour")
@@ -34,11 +33,14 @@ NODE_COLUMNS = (
 
 
 def write(
-    connection: DuckDBPyConnection, folder: Path, about: Mapping[str, Any], version: int
+    connection: DuckDBPyConnection,
+    folder: Path,
+    about: Mapping[str, Any],
+    version: int,
+    chart_paths: Sequence[str],
 ) -> None:
-    today = datetime.fromisoformat(about["created"]).date()
-    days = _sampled_days(connection, today)
-    for path, text in connection.execute(_documents(today, days, version)).fetchall():
+    days = _sampled_days(connection, datetime.fromisoformat(about["created"]).date())
+    for path, text in connection.execute(_documents(days, version, chart_paths)).fetchall():
         file = folder / "json" / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode() + b"\n")
@@ -46,8 +48,8 @@ def write(
 
 def _sampled_days(connection: DuckDBPyConnection, today: date) -> list[date]:
     """Oldest first, and only those that began after the history did."""
-    [(since,)] = connection.execute("select min(valid_from) from price_history").fetchall()
-    days = sorted(today - timedelta(ago) for ago in DAYS_AGO)
+    [(since,)] = connection.execute("select min(valid_from) from rate_history").fetchall()
+    days = sorted(today - timedelta(ago) for ago in range(DAYS_SAMPLED))
     return [day for day in days if since and datetime.combine(day, time()) >= since]
 
 
@@ -57,7 +59,7 @@ def _arrays(names: Iterable[str], order: str) -> str:
     return f"struct_pack({', '.join(each)})"
 
 
-def _documents(today: date, days: list[date], version: int) -> str:
+def _documents(days: list[date], version: int, chart_paths: Sequence[str]) -> str:
     return f"""
         with committed as (
             select
@@ -89,7 +91,12 @@ def _documents(today: date, days: list[date], version: int) -> str:
             from offered left join committed using (cloud, instance_type, region)
             group by cloud, instance_type
         ),
-        past as ({_past(today, days)}),
+        past as ({_past(days)}),
+        charts as (
+            select parse_filename(chart, true)::int as number, list_sort(list(chart)) as charts
+            from unnest({list(chart_paths)}::varchar[]) as listed (chart)
+            group by number
+        ),
         cloud_profiles as materialized (select distinct cloud, profile from nodes),
         as_nodes as (
             select
@@ -114,10 +121,15 @@ def _documents(today: date, days: list[date], version: int) -> str:
                     'stale_regions', coalesce(stale_regions, []),
                     'unpriced', coalesce(unpriced, []),
                     'history', coalesce(history, []),
+                    'history_paths', coalesce(charts, []),
                     'nodes', nodes,
                     'unsupported', coalesce(unsupported, [])
                 ) as entry
-            from (select cloud, instance_type, {PATH} as path from instance_types)
+            from (
+                select cloud, instance_type, {PATH} as path, {chart_files.NUMBER} as number
+                from instance_types
+            )
+            left join charts using (number)
             left join present using (cloud, instance_type)
             left join past using (cloud, instance_type)
             left join as_nodes using (cloud, instance_type)
@@ -132,65 +144,46 @@ def _documents(today: date, days: list[date], version: int) -> str:
     """
 
 
-def _past(today: date, days: list[date]) -> str:
-    """What prices_at(day) gives for each day, in one pass over a history of millions of rows.
+def _past(days: list[date]) -> str:
+    """What prices_at(day) gives for each day.
 
     A series is null where it had tonight's price on all of the days, as most have.
     """
     if not days:
         return "select cloud, instance_type, []::json[] as history from instance_types limit 0"
-    ages = [(today - day).days for day in days]
-    end_of_today = f"epoch_us(timestamp {literal(today + timedelta(1))})"
-    # By the whole days from a moment to the end of today: how many of the days began before it.
-    begun = [sum(age > older for age in ages) for older in range(-1, ages[0] + 1)]
 
-    def days_before(moment: str) -> str:
-        age = f"({end_of_today} - epoch_us({moment})) // {MICROSECONDS_A_DAY}"
-        return f"{begun}[least(greatest({age}, 0), {len(begun) - 1}) + 1]"
-
-    def series(price: str) -> str:
+    def series(plan: str) -> str:
+        price = f"{plan}_usd_per_hour"
+        on_each_day = (
+            f"max(if(plan = '{plan}' and valid_from <= '{day}' and ends > '{day}', usd, null))"
+            for day in days
+        )
         return f"""nullif(
-            [sampled.{price}[list_position(numbers, n)] for n in range({len(days)})],
-            list_resize([offered.{price}], {len(days)}, offered.{price})
-        ) as {price}"""
+            [{", ".join(on_each_day)}], list_resize([{price}], {len(days)}, {price})
+        ) as past_{plan}"""
 
     return f"""
         with periods as (
             select
-                *, {days_before("valid_from")} as first_day,
-                if(valid_to is null, {len(days)}, {days_before("valid_to")}) as end_day
-            from price_history
-        ),
-        held as (
-            select *, unnest(range(first_day, end_day)) as number
-            from periods
-            where first_day < end_day and not (first_day = 0 and valid_to is null)
-        ),
-        sampled as (
-            select
-                cloud, instance_type, region, list(number) as numbers,
-                list(on_demand_usd_per_hour::double) as on_demand_usd_per_hour,
-                list(spot_usd_per_hour::double) as spot_usd_per_hour
-            from held group by all
-        ),
-        constant as (
-            select cloud, instance_type, region from price_history
-            where valid_to is null and valid_from <= timestamp {literal(days[0])}
+                cloud, instance_type, region, plan, valid_from,
+                coalesce(valid_to, 'infinity') as ends,
+                effective_usd_per_hour::decimal(18, 9)::double as usd
+            from rate_history
+            where os = 'linux' and plan in ('on_demand', 'spot') and ends > '{days[0]}'
         ),
         series as (
-            select
-                cloud, instance_type, region,
-                {series("on_demand_usd_per_hour")}, {series("spot_usd_per_hour")}
-            from offered
-            anti join constant using (cloud, instance_type, region)
-            left join sampled using (cloud, instance_type, region)
+            select cloud, instance_type, region, {series("on_demand")}, {series("spot")}
+            from offered inner join periods using (cloud, instance_type, region)
+            group by cloud, instance_type, region, on_demand_usd_per_hour, spot_usd_per_hour
         )
         select
             cloud, instance_type,
             list_select(
-                list(struct_pack(region, on_demand_usd_per_hour, spot_usd_per_hour)),
+                list(struct_pack(
+                    region, on_demand_usd_per_hour := past_on_demand, spot_usd_per_hour := past_spot
+                )),
                 list_grade_up(list(region))
             ) as history
-        from series where coalesce(on_demand_usd_per_hour, spot_usd_per_hour) is not null
+        from series where coalesce(past_on_demand, past_spot) is not null
         group by cloud, instance_type
     """

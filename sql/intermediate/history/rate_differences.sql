@@ -4,14 +4,14 @@ create or replace table rate_differences as
 with before as (
     select
         rate_key,
-        [effective_usd_per_hour, upfront_usd, max_usd_per_hour, offer_usd_per_hour] as old_figures
+        [effective_usd_per_hour, upfront_usd, max_usd_per_hour] as old_figures
     from previous_charges
 ),
 
 after as (
     select
         rate_key,
-        [effective_usd_per_hour, upfront_usd, max_usd_per_hour, offer_usd_per_hour] as new_figures
+        [effective_usd_per_hour, upfront_usd, max_usd_per_hour] as new_figures
     from charges
 ),
 
@@ -42,8 +42,7 @@ figures as (
     select
         *,
         coalesce(os = 'linux' and plan in ('on_demand', 'spot'), false) as is_in_prices,
-        unnest(['effective_usd_per_hour', 'upfront_usd', 'max_usd_per_hour', 'offer_usd_per_hour'])
-            as figure,
+        unnest(['effective_usd_per_hour', 'upfront_usd', 'max_usd_per_hour']) as figure,
         unnest(old_figures) as old_price,
         unnest(new_figures) as new_price
     from differing
@@ -56,8 +55,7 @@ select
         when new_price is null then 'price_removed'
         else 'price_changed'
     end as kind,
-    if(figure = 'offer_usd_per_hour', 'offer', null) as feed,
-    if(figure = 'offer_usd_per_hour', null, source) as source,
+    source,
     cloud,
     instance_type,
     region,

@@ -18,5 +18,6 @@ inner join moved on rate_key(ended) = moved.rate_key
 cross join doubt_limits as limits
 where
     ended.valid_to > (select raw_build.forget_before from raw_build)
+    and not ended.was_reverted
     and is_same_value(moved.price, ended.effective_usd_per_hour, moved.plan, limits)
 group by moved.rate_key;

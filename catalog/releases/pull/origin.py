@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
+from catalog.common import anonymous
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.settings import DEFAULT_TIMEOUT_SECONDS, is_loopback
 from catalog.common.storage import StorageError, Store
@@ -73,7 +74,7 @@ class _WebServer:
     def __init__(self, root: str, query: str, timeout_seconds: float) -> None:
         self.root = root
         self.query = query  # may be a signature that covers the whole container
-        self.session = requests.Session()
+        self.session = anonymous.session()
         self.timeout_seconds = timeout_seconds
         self.has_secret = bool(query) or "@" in urlsplit(root).netloc
 

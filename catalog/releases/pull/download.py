@@ -14,7 +14,7 @@ from catalog.common import settings
 from catalog.common.errors import CatalogError
 from catalog.common.storage import file_checksum
 from catalog.releases.manifest import ListedFile
-from catalog.releases.origin import BrokenTransfer, Origin, locate
+from catalog.releases.pull.origin import BrokenTransfer, Origin, locate
 
 AT_ONCE = 8
 TRIES = 3
@@ -26,6 +26,10 @@ TIMEOUTS_PER_SPEED_CHECK = 1.5
 
 Progress = Callable[[int, int], None]
 """Called with the bytes just received (negative when a file restarts) and the total wanted."""
+
+
+class MissingFile(CatalogError):
+    """The origin lacks a file that its manifest lists."""
 
 
 class Downloader:
@@ -59,7 +63,7 @@ class Downloader:
             with path.open("r+b") as output:
                 self._copy(name, output, size, lambda more: self.progress(more, self.fetched_bytes))
         except FileNotFoundError:
-            raise CatalogError(f"{self.origin}/{name} is missing. Nothing changed.") from None
+            raise MissingFile(f"{self.origin}/{name} is missing. Nothing changed.") from None
         if file_checksum(path) != file.hash:
             raise CatalogError(
                 f"{self.origin}/{name} does not match its checksum. Nothing changed."

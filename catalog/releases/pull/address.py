@@ -6,7 +6,7 @@ import msgspec
 
 from catalog.common import locations
 from catalog.common.storage import write_whole
-from catalog.releases.origin import Origin
+from catalog.releases.pull.origin import Origin
 
 
 class Remembered(msgspec.Struct, frozen=True):

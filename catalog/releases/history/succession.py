@@ -1,0 +1,53 @@
+"""Whether one release's history contains another's, judged by the rows.
+
+This decides where the lineage does not: for older releases, which record none, and for a release
+that was built again elsewhere.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from catalog.common import database
+
+_SAME = (
+    *("cloud", "instance_type", "region", "os", "plan", "term_years", "payment", "fee"),
+    *("effective_usd_per_hour", "upfront_usd", "max_usd_per_hour"),
+)
+MEMORY_LIMIT = "1GB"
+
+
+@dataclass(frozen=True)
+class History:
+    files: Sequence[Path]
+    created: datetime
+    """The time of its release."""
+
+
+def contains(new: History, old: History) -> bool:
+    """It must give each of the old one's prices at the moment when that began, and end no earlier.
+
+    A publisher's clock may have been wrong, so the releases' times decide only if the new history
+    has no later change.
+    """
+    from catalog.releases.history import rows
+
+    same = " and ".join(f"earlier.{n} is not distinct from later.{n}" for n in _SAME)
+    last_change = "select max(greatest(valid_from, valid_to)) from"
+    with (
+        TemporaryDirectory() as spill,
+        database.connect(memory_limit=MEMORY_LIMIT, temp_directory=spill) as connection,
+    ):
+        rows.create_view(connection, "earlier", old.files)
+        rows.create_view(connection, "later", new.files)
+        [(lacks_a_price, goes_further)] = connection.execute(f"""
+            select
+                exists (
+                    from earlier anti join later on {same}
+                    and later.valid_from <= earlier.valid_from
+                    and coalesce(later.valid_to, 'infinity') > earlier.valid_from
+                ),
+                ({last_change} later) > ({last_change} earlier)""").fetchall()
+    return not lacks_a_price and bool(goes_further or new.created >= old.created)
