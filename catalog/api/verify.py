@@ -12,6 +12,7 @@ from catalog.common.notes import Note
 from catalog.common.records import Record
 from catalog.nodes import cluster_nodes, measured
 from catalog.nodes.coverage import absent_clouds_hint
+from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.verify import verdicts
 from catalog.nodes.verify.differences import Difference
 from catalog.planning.bill.current import node_costs
@@ -84,6 +85,7 @@ def verify(
                 real = cluster_nodes.read_nodes(os.fspath(file))
             configs = cluster_nodes.read_configz(as_list(configz), real)
             judged = verdicts.verify(connection, real, configs, profile, reading.own_profiles)
+            note_shape_doubts(connection, (e.machine["instance_type"] for e in judged if e.machine))
             costs = [cost.usd_per_month for cost in node_costs(connection, real)]
             if hint := absent_clouds_hint(connection, verdicts.clouds_of_unlisted_types(judged)):
                 notes.append(Note(hint.strip(), "absent_cloud"))

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from catalog.common.errors import InputError
 from catalog.nodes import amounts, lookup
 from catalog.nodes.coverage import UNKNOWN_POD_LIMIT, lacks_pod_limit
+from catalog.nodes.doubted import note_shape_doubt
 from catalog.nodes.kubelet import settings as kubelet_settings
 from catalog.nodes.lookup import Row
 
@@ -49,6 +50,7 @@ def answer(connection: DuckDBPyConnection, question: NodeQuestion) -> Answer:
     given = _given(question)
     if question.instance_type is not None:
         machine = lookup.find_type(connection, question.instance_type)
+        note_shape_doubt(machine)
     elif given.keys() >= {"capacity_cpu_millicores", "capacity_memory_kib"}:
         machine = {
             "vcpus": -(-given["capacity_cpu_millicores"] // 1000),

@@ -30,8 +30,23 @@ taken_over as (
     where earlier.table_name in ('rates', 'fees') and earlier.source != rates_2_deduplicated.source
 ),
 
-inherited as (
-    select * exclude (needs_attention, explanation, is_confirmed_by_repetition, can_be_accepted)
+-- A doubt without a region, such as a shape's, rests on all the units of its source.
+units as (
+    select
+        sources.cloud,
+        sources.source,
+        sources.region,
+        bool_and(raw_units.is_inherited and not sources.is_expired) as is_carried_on,
+        bool_and(sources.is_left_out) as is_left_out
+    from sources
+    inner join raw_units using (cloud, source, region)
+    group by sources.cloud, sources.source, rollup(sources.region)
+),
+
+carried as (
+    select
+        * exclude (needs_attention, explanation, is_confirmed_by_repetition, can_be_accepted),
+        true as is_from_before
     from standing_doubts as earlier
     where
         key not in (select tonight.key from tonight)
@@ -39,29 +54,28 @@ inherited as (
         and field is distinct from 'offer_usd_per_hour'
         -- Another source may have taken the price over, and settled the doubt.
         and (rate_key(earlier), source) not in (select taken_over.* from taken_over)
-        and (
-            select bool_and(units.is_inherited)
-            from raw_units as units
-            semi join sources using (cloud, source, region)
-            where
-                units.cloud = earlier.cloud
-                and units.source = earlier.source
-                and coalesce(units.region in (earlier.region, 'global'), true)
-        )
 ),
 
 listed as (
     select * from tonight
     union all by name
-    select * from inherited
+    select * from carried
 )
 
 select
-    listed.*,
+    listed.* exclude (is_from_before),
     rules.* exclude (reason, precedence),
     (listed.is_standing_in or listed.field is not distinct from 'count')
     and listed.since >= raw_build.stale_before
-    and list_contains(raw_build.scraped_clouds, listed.cloud) as needs_attention
+    and list_contains(raw_build.scraped_clouds, listed.cloud)
+    and units.is_left_out is not true as needs_attention
 from listed
 cross join raw_build
-inner join ref_doubt_reasons as rules using (reason);
+inner join ref_doubt_reasons as rules using (reason)
+left join ref_sources using (cloud, source)
+left join units
+    on
+        listed.cloud = units.cloud
+        and listed.source = units.source
+        and units.region is not distinct from if(ref_sources.is_regional, listed.region, null)
+where listed.is_from_before is null or units.is_carried_on;
