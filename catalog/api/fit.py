@@ -11,6 +11,7 @@ from catalog.api.reading import noting
 from catalog.api.requests import FitRequest, takes
 from catalog.common.errors import CatalogError
 from catalog.common.notes import Note
+from catalog.nodes.doubted import note_shape_doubts
 from catalog.planning import summaries
 from catalog.planning.model import NodeTemplate, Pool, Survive
 from catalog.planning.offers.disks import with_larger_disks
@@ -49,6 +50,7 @@ def _answer(
 ) -> PodResults[FitRow]:
     sizer = PoolSizer(pods.workloads, replace(question.rules, survive=Survive(request.survive)))
     ranking, rows = _ranked(request, question, pods, sizer)
+    note_shape_doubts(question.connection, (row.instance_type for row in rows))
     placement = emitted = None
     if request.emit:
         pool = _best(rows, ranking, pods)

@@ -16,6 +16,7 @@ from catalog.common.notes import Note
 from catalog.common.wording import counted
 from catalog.nodes import cluster_nodes
 from catalog.nodes.cluster_nodes import RealNode
+from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.lookup import OWN_CLOUD
 from catalog.planning import emit, summaries
 from catalog.planning.bill.current import CurrentBill, commonest_region, current_bill
@@ -60,6 +61,8 @@ def plan(request: PlanRequest) -> Plans:
         question = open_question(request, asked, pods, notes)
         with question.connection:
             plans = _plans(request, question, pods, headroom, notes)
+            pools = (pool for each in plans for pool in each.pools)
+            note_shape_doubts(question.connection, (pool.offer.instance_type for pool in pools))
         return _answer(request, question, pods, plans, nodes, notes)
 
 

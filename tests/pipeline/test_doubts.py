@@ -247,7 +247,10 @@ def test_a_changed_shape_keeps_its_price_and_the_smaller_figure_until_its_third_
                 "Its memory_mib is in doubt: 65536 before, 32768 now. 32768 is used.",
             ),
         ]
-    assert "65536 before, 32768 now" in invoke("show", "n2-standard-8")[2]
+    pods = "--type n2-standard-8 --cpu 1 --replicas 2 --memory"
+    for command in ("show n2-standard-8", f"fit {pods} 8Gi", f"plan {pods} 8Gi"):
+        assert "65536 before, 32768 now" in invoke(*command.split())[2], command
+    assert invoke(*f"plan {pods} 48Gi".split())[0] != 0
     later(4)
     assert nights.night(["aws", "gcp"]).doubts == nights.query(notes) == []
     assert (node("n2-standard-8", "memory_mib"), node("m5.large", "max_pods")) == (32768, 44)
