@@ -9,6 +9,7 @@ from dataclasses import fields
 
 import pytest
 import typer
+import yaml
 
 import catalog
 from catalog.api.show import NodeColumns
@@ -25,10 +26,9 @@ FLAGS = {
     for option in command.params
     for flag in (*option.opts, *option.secondary_opts)
 }
+# The link catalog/flows is not followed: it has a script whose output is Prefect's address.
 BELOW_THE_COMMANDS = [
-    path
-    for package in ("api", "common", "nodes")
-    for path in sorted((ROOT / "catalog" / package).rglob("*.py"))
+    path for path in (ROOT / "catalog").rglob("*.py") if "cli" not in path.relative_to(ROOT).parts
 ]
 TERMINAL = ("print", "sys.stdout", "sys.stderr")
 # A message may quote a whole command for the shell, and a script for another program has its flags.
@@ -69,6 +69,17 @@ def test_verify_equals_its_command(on_sample, tmp_path, capfd):
     assert (len(found), found[0].real_max_pods) == (1, 110)
     assert found.to_records() == printed_json("verify", tmp_path / "node.json")
     assert catalog.verify(nodes=[node]).rows == found.rows
+
+
+def test_fit_and_plan_equal_their_commands(on_sample, capfd):
+    shop = ROOT / "examples/shop.yaml"
+    ranked = catalog.fit(cpu="500m", memory="1Gi", replicas=20, cloud="aws")
+    plans = catalog.plan(manifests=list(yaml.safe_load_all(shop.read_text())), cloud="gcp")
+    assert capfd.readouterr() == ("", "")
+    assert (ranked[0].pods, plans[0].cloud, plans.release) == (20, "gcp", ranked.release)
+    pod = "--cpu", "500m", "--memory", "1Gi", "--replicas", 20, "--cloud", "aws"
+    assert ranked.to_records() == printed_json("fit", *pod)
+    assert plans.to_records() == printed_json("plan", "-f", shop, "--cloud", "gcp")
 
 
 def test_an_error_names_the_parameter_and_the_command_its_flag(on_sample):

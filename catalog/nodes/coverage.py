@@ -5,8 +5,6 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from catalog.common.database import literal
-
 HOW_TO_ADD = {
     "aws": "Add it with `catalog run --cloud aws`, which needs no account.",
     "azure": "Add it with `catalog run --cloud azure`, which needs no account.",
@@ -16,16 +14,6 @@ HOW_TO_ADD = {
     ),
 }
 UNKNOWN_POD_LIMIT = "this release lacks the type's network interface limits, which set it on EKS"
-
-
-def has_table(connection: DuckDBPyConnection, name: str) -> bool:
-    query = f"from duckdb_tables() where table_name = {literal(name)}"
-    return bool(connection.execute(query).fetchall())
-
-
-def has_macro(connection: DuckDBPyConnection, name: str) -> bool:
-    query = f"from duckdb_functions() where not internal and function_name = {literal(name)}"
-    return bool(connection.execute(query).fetchall())
 
 
 def knows_aws_fact(connection: DuckDBPyConnection, column: str) -> bool:

@@ -34,7 +34,7 @@ def settle(request: RunRequest, session: Session, archive: Archive) -> RunReques
             "They give prices and shapes, but no zones."
         )
     for cloud in request.clouds:
-        remedy = failures[cloud].remedy if cloud in failures else "sign in and leave out --public"
+        remedy = failures[cloud].remedy if cloud in failures else "sign in and leave out `public=`"
         if cloud not in readable:
             log.info(f"{cloud}: not scraped, as it has no public source. To add it, {remedy}.")
         elif cloud in failures and cloud not in public:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
+from catalog.common import settings
 from catalog.common.errors import InputError
 from catalog.pipeline import registry
 from catalog.pipeline.archive.records import Scope, Unit
@@ -32,9 +33,9 @@ class RunRequest:
         if offer and not OFFER.fullmatch(offer := offer.strip().upper()):
             raise InputError(f"{offer!r} is no Azure offer id. One looks like MS-AZR-0003P.")
         if offer and asked and "azure" not in asked:
-            raise InputError("--azure-offer needs Azure among the clouds.")
+            raise InputError("`azure_offer=` needs Azure among the clouds.")
         if offer and public:
-            raise InputError("An offer's RateCard needs an Azure account, so leave out --public.")
+            raise InputError("An offer's RateCard needs an Azure account, so leave out `public=`.")
         options = {"azure_offer": offer} if offer else {}
         return cls(asked or known, _names(regions), options, frozenset(known if public else ()))
 
@@ -85,3 +86,26 @@ def _names(given: Sequence[str]) -> list[str]:
     return list(
         dict.fromkeys(name for each in given for name in re.findall(r"[^,\s]+", each.lower()))
     )
+
+
+def flow_parameters(
+    sample: bool,
+    public: bool,
+    clouds: list[str] | None,
+    regions: list[str] | None,
+    offer: str | None,
+) -> dict[str, Any]:
+    """The nightly flow's parameters, checked so that a slip is refused before Prefect starts."""
+    if sample and (public or clouds or regions or offer):
+        raise InputError(
+            "`sample=` scrapes nothing, so it takes no `public=`, `cloud=`, `region=` or offer."
+        )
+    settings.load()
+    request = RunRequest.checked(clouds or (), regions or (), offer, public)
+    return {
+        "clouds": request.clouds,
+        "regions": request.regions,
+        "azure_offer": request.options.get("azure_offer"),
+        "sample": sample,
+        "public": public,
+    }

@@ -85,6 +85,7 @@ def test_a_rebuild_on_64_cores_gives_the_same_bytes(full_home, home, monkeypatch
         return {path: path.read_bytes() for path in files}
 
     before = published()
+    assert {path.suffix for path in before} == {".parquet", ".json"}
     monkeypatch.setenv("SLURM_CPUS_ON_NODE", "64")  # DuckDB takes this for the number of cores.
     assert nights.query("select current_setting('threads')") == [(64,)]
     shutil.rmtree(home / "releases")

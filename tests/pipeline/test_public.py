@@ -143,7 +143,7 @@ def test_refused_credentials_stay_an_error(clouds):
 
 
 def test_what_needs_an_account_is_refused_with_public(clouds):
-    with pytest.raises(InputError, match="leave out --public"):
+    with pytest.raises(InputError, match="leave out `public=`"):
         nights.scrape(offer="MS-AZR-0003P", public=True)
 
 

@@ -1,17 +1,10 @@
 """`catalog build` and `give-up`: build, check and publish from the archive as it stands."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from catalog.cli.commands.run import finish
-from catalog.common.errors import InputError
-
-if TYPE_CHECKING:
-    from catalog.pipeline.archive.archive import Archive
-    from catalog.pipeline.modeling.builder import Rulings
-    from catalog.releases.reader import Release
 
 
 def build(
@@ -40,20 +33,9 @@ def build(
 
     Example: catalog build --accept aws/p5.48xlarge --reason "AWS cut its price"
     """
-    from catalog.pipeline.modeling.builder import Rulings
-    from catalog.pipeline.rulings import accepted
+    from catalog.pipeline import offline
 
-    if reason and not accept:
-        raise InputError("--reason needs --accept.")
-    why = reason or Rulings.reason
-
-    def rule(archive: "Archive", previous: "Release | None") -> Rulings:
-        if not accept:
-            return Rulings(restart_history=restart_history)
-        values = accepted(accept, archive, previous, why)
-        return Rulings(values, why, restart_history=restart_history)
-
-    _publish(rule)
+    finish(offline.build(accept or (), reason, restart_history=restart_history))
 
 
 def give_up(
@@ -68,31 +50,6 @@ def give_up(
 
     Example: catalog give-up aws/me-south-1
     """
-    from catalog.pipeline.modeling.builder import Rulings
-    from catalog.pipeline.rulings import given_up
+    from catalog.pipeline import offline
 
-    _publish(
-        lambda archive, previous: Rulings(given_up=given_up(places, archive, previous, undo=undo))
-    )
-
-
-def _publish(rule: Callable[["Archive", "Release | None"], "Rulings"]) -> None:
-    from catalog.common import locations, settings
-    from catalog.pipeline.archive import lock
-    from catalog.pipeline.archive.archive import Archive
-    from catalog.pipeline.modeling import builder
-    from catalog.pipeline.publishing.publish import publish
-    from catalog.releases import summary
-    from catalog.releases.pull import fetch_history
-    from catalog.releases.store import ReleaseStore, is_sample
-
-    settings.load()
-    archive, releases = Archive(locations.archive()), ReleaseStore(locations.releases())
-    with lock.hold(archive.store):
-        fetch_history(releases)
-        rulings = rule(archive, builder.previous_release(releases))
-        with summary.failure_recorded(), builder.workspace() as folder:
-            sample = is_sample(releases.current() or "") and not archive.run_ids()
-            draft = builder.build(archive, releases, folder, rulings, sample=sample)
-            published = publish(draft, releases, archive)
-        finish(published)
+    finish(offline.give_up(places, undo=undo))

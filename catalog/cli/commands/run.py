@@ -2,13 +2,13 @@
 
 import logging
 import os
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from catalog.cli.render.messages import with_flags
 from catalog.cli.render.output import note
 from catalog.cli.render.status_text import print_summary
-from catalog.common.errors import InputError
 
 if TYPE_CHECKING:
     from catalog.releases.summary import Summary
@@ -40,32 +40,6 @@ Public = Annotated[
 ]
 
 
-def flow_parameters(
-    sample: bool,
-    public: bool,
-    clouds: list[str] | None,
-    regions: list[str] | None,
-    offer: str | None,
-) -> dict[str, Any]:
-    """Checked here too, so that a slip is refused before Prefect starts."""
-    from catalog.common import settings
-    from catalog.pipeline.request import RunRequest
-
-    if sample and (public or clouds or regions or offer):
-        raise InputError(
-            "--sample scrapes nothing, so it takes no --public, --cloud, --region or offer."
-        )
-    settings.load()
-    request = RunRequest.checked(clouds or (), regions or (), offer, public)
-    return {
-        "clouds": request.clouds,
-        "regions": request.regions,
-        "azure_offer": request.options.get("azure_offer"),
-        "sample": sample,
-        "public": public,
-    }
-
-
 def _set_up_reporting() -> None:
     """Call this before Prefect is imported. A variable that the user has set stands."""
     os.environ.setdefault("DO_NOT_TRACK", "1")
@@ -80,7 +54,7 @@ class _Notes(logging.Handler):
     """Looks standard error up for each line, since a progress bar takes it over."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        note(with_flags(record.getMessage()))
 
 
 def run(
@@ -100,6 +74,7 @@ def run(
     """
     from catalog.common import locations
     from catalog.pipeline.archive import lock
+    from catalog.pipeline.request import flow_parameters
 
     parameters = flow_parameters(sample, public, clouds, regions, offer)
     _set_up_reporting()
@@ -127,6 +102,8 @@ def schedule(
 
     Example: catalog schedule --cron "17 3 * * *"
     """
+    from catalog.pipeline.request import flow_parameters
+
     parameters = flow_parameters(sample, public, clouds, regions, offer)
     _set_up_reporting()
     from catalog.flows.schedule import serve
