@@ -5,12 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import duckdb
 import pytest
 
 import catalog
+from catalog import web
 from tests.consumers import old_client
 from tests.consumers.small_releases import contents, hosting
 from tests.support import invoke
@@ -120,5 +120,6 @@ def test_a_pulled_release_answers_and_shows_its_age(sample, home, tmp_path):
     status, output, messages = invoke("sql", "select count(distinct cloud) from nodes")
     assert (status, output.split()[-1]) == (0, "3")
     assert int(messages.split(" days old")[0].split()[-1]) > 2000
-    page = Path(catalog.__file__).parent / "page/static"
-    assert contents(page).items() <= contents(home / "releases").items()
+    page = contents(web.STATIC)
+    assert "index.html" in page
+    assert page.items() <= contents(home / "releases").items()

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from catalog.cli.commands.run import INCOMPLETE
-from catalog.cli.render.messages import say_note
+from catalog.cli.render.messages import say_notes, with_flags
 from catalog.cli.render.output import note
 
 GITHUB_PAGES_LIMIT_MB = 1000
@@ -43,21 +43,15 @@ def export_site(
 
     Example: catalog export-site public
     """
-    from catalog.pipeline.archive.lock import hold
-    from catalog.releases.pull.download import downloader_for
-    from catalog.releases.reader import open_release
-    from catalog.web import export
+    from catalog.pipeline import mirror
+    from catalog.web.export import MEGABYTE
 
-    live_site = downloader_for(replaces)[0] if replaces else None
-    with hold(None):
-        current = open_release()
-        say_note(current.note)
-        limit = max_mb * export.MEGABYTE
-        site = export.write(current, folder, limit, live_site, restart_history=restart_history)
+    site, notes = mirror.export_site(folder, max_mb, replaces, restart_history=restart_history)
+    say_notes(notes)
     print(
         f"Wrote the calculator and {', '.join(site.versions)} to {folder}: "
-        f"{site.bytes / export.MEGABYTE:,.1f} MB of the {max_mb:,g} MB allowed."
+        f"{site.bytes / MEGABYTE:,.1f} MB of the {max_mb:,g} MB allowed."
     )
     if site.warning:
-        note(f"Warning: {site.warning}")
+        note(f"Warning: {with_flags(site.warning)}")
         raise typer.Exit(INCOMPLETE)

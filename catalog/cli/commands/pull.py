@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from catalog.cli.render.messages import say_note
-from catalog.cli.render.output import note
+from catalog.cli.render.messages import say_notes
 
 
 def pull(
@@ -47,45 +46,23 @@ def pull(
     Example: catalog pull https://example.org/releases
     """
     from rich.console import Console
-    from rich.filesize import decimal
     from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
 
-    from catalog.common import locations
-    from catalog.pipeline.archive.archive import Archive
-    from catalog.pipeline.archive.lock import hold
-    from catalog.releases.pull import pull as fetch
-    from catalog.releases.pull.latest import NothingPublished
-    from catalog.releases.reader import open_release
-    from catalog.releases.store import ReleaseStore
+    from catalog.pipeline import mirror
 
-    releases, console = ReleaseStore(locations.releases()), Console(stderr=True)
+    console = Console(stderr=True)
     columns = ("Downloading", BarColumn(), DownloadColumn(), TransferSpeedColumn())
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with hold(None), _stopping_as_on_ctrl_c(), bar:
+    with _stopping_as_on_ctrl_c(), bar:
         task = bar.add_task("", total=None)
-        try:
-            pulled = fetch(
-                url,
-                release,
-                releases,
-                lambda more, total: bar.update(task, advance=more, total=total),
-                history=not no_history,
-                builds=bool(Archive(locations.archive()).run_ids()),
-            )
-        except NothingPublished as error:
-            if not missing_ok:
-                raise
-            note(f"{error} Nothing was fetched.")
-            return
-    for remark in pulled.remarks:
-        note(remark)
-    note(
-        f"Verified {pulled.files} files in {releases.store}; "
-        f"downloaded {pulled.fetched_files} ({decimal(pulled.fetched_bytes)})."
-    )
-    if releases.current() != pulled.version:
-        note("The sample does not replace scraped data. Read it with --release sample.")
-    say_note(open_release(pulled.version, releases).note)
+        notes = mirror.pull(
+            url,
+            release,
+            lambda more, total: bar.update(task, advance=more, total=total),
+            history=not no_history,
+            missing_ok=missing_ok,
+        )
+    say_notes(notes)
 
 
 @contextmanager
