@@ -8,6 +8,7 @@ SIZES = {"large": 2, "xlarge": 4, "2xlarge": 8, "4xlarge": 16, "8xlarge": 32}
 AWS = {"us-east-1": {"m5": 0.048, "r5": 0.063}, "eu-west-1": {"m5": 0.0535, "r5": 0.0705}}
 AZURE = {"eastus": {"D": 0.048, "E": 0.063}, "westeurope": {"D": 0.0575, "E": 0.076}}
 GCP = {"us-east1": (0.031611, 0.004237), "europe-west1": (0.034773, 0.004661)}
+GKE_FEES = {"Regional": 0.1, "Zonal": 0.1, "Autopilot": 0.1, "Extended Period": 0.5}
 GIB_PER_VCPU = {"m5": 4, "r5": 8, "D": 4, "E": 8, "standard": 4, "highmem": 8}
 ZONE_PREFIX = {"us-east-1": "use1", "eu-west-1": "euw1"}
 
@@ -132,7 +133,10 @@ def _fees():
         yield Unit("aws", "eks_prices", region), [replies.aws_cluster_fee(region, 0.1)]
     yield (
         Unit("gcp", "gke_skus"),
-        [replies.gcp_sku("gke", "Regional Kubernetes Clusters", ["global"], 0.1, "h")],
+        [
+            replies.gcp_sku(kind, f"{kind} Kubernetes Clusters", ["global"], usd, "h")
+            for kind, usd in GKE_FEES.items()
+        ],
     )
     yield (
         Unit("azure", "disk_prices"),

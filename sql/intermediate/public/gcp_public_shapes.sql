@@ -1,12 +1,12 @@
 -- One row per machine type in the public list, with the columns of gcp_shapes that it and
--- pricing.yml can fill. There are none unless the archive has both files.
+-- pricing.yml can fill. There are none unless the archive has that file.
 create or replace table gcp_public_shapes as
 with listed as (
     select
         instance_type,
         split_part(instance_type, '-', 1) as family,
         mode(columns(['vcpus', 'memory_mib', 'is_burstable', 'is_deprecated']) order by region)
-    from stg_gcp_public_types
+    from gcp_public_listing
     where exists (select 1 from stg_gcp_public_items)
     group by instance_type
 ),

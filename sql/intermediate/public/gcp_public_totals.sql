@@ -12,7 +12,7 @@ offered as (
         types.region,
         shapes.local_disk_gib,
         coalesce(own_ssd.name, 'local') as ssd
-    from stg_gcp_public_types as types
+    from gcp_public_listing as types
     inner join gcp_public_shapes as shapes using (instance_type)
     left join stg_gcp_public_items as own_ssd
         on own_ssd.section = 'storage' and own_ssd.name = 'local-' || shapes.family
