@@ -41,7 +41,7 @@ MACHINES = {
     "custom-example": {"cpu": 4, "cost": {HERE: N2}},
     "e2-micro": {"cpu": 0.25, "cost": {HERE: {"hour": 0.008376427500001}}},
     "f1-micro": {"cpu": 1, "cost": {HERE: {"hour": 0.0076, "month": 3.8836, "month_1y": 3.8836}}},
-    "c4a-standard-4": {"cpu": 4, "cost": {HERE: {"hour": 0.1796}}},
+    "c4a-standard-4": {"cpu": 4, "cost": {HERE: {"hour": 0.1796, "hour_spot": None}}},
     "c4-standard-4-lssd": {"cpu": 4, "local-ssd": 375, "cost": {THERE: N2}},
     "g2-standard-24": {"cpu": 24, "l4": 2},
     "g4-standard-12": {"cpu": 12, "rtx6000": 0.25, "cost": {HERE: N2}},

@@ -9,8 +9,7 @@ import yaml
 from catalog.pipeline.sources.gcp import public_files
 from catalog.pipeline.sources.session import Caller, Reply
 
-# A base loader makes nothing but lists, dictionaries and text. libyaml's is ten times as quick.
-LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # libyaml's is several times as quick.
 
 
 class Cost(msgspec.Struct, omit_defaults=True):
