@@ -10,8 +10,11 @@ found as (
     where
         exists (select 1 from previous_sources)
         -- On the night that a cloud moves between an account and public sources, what only one of
-        -- them lists is no change.
-        and (kind = 'price_changed' or cloud not in (select switched.cloud from switched))
+        -- them lists is no change, and nor is their rounding.
+        and (
+            cloud not in (select switched.cloud from switched)
+            or (kind = 'price_changed' and not is_same_price(try(old::double), try(new::double)))
+        )
 ),
 
 scopes as (
