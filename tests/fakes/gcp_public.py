@@ -45,7 +45,7 @@ def _part_rates(rows):
     return rates
 
 
-def pricing(rows, built_at=None):
+def pricing(rows, built_at=None, storage=None):
     rates, machines = _part_rates(rows), {}
     for name, cpus, gib, region in _offered(rows):
         costs = machines.setdefault(name, {"cpu": cpus, "ram": gib, "cost": {}})["cost"]
@@ -56,6 +56,6 @@ def pricing(rows, built_at=None):
     return yaml.safe_dump(
         {
             "about": {"timestamp": int((built_at or archive.now()).timestamp())},
-            "compute": {"instance": machines, "license": {}, "storage": {}},
+            "compute": {"instance": machines, "license": {}, "storage": storage or {}},
         }
     )
