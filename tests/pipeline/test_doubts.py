@@ -277,6 +277,10 @@ def test_a_return_to_the_value_before_a_confirmed_change_is_published_at_once(fi
     later(4)
     assert nights.night().doubts == []
     assert figures() == (0.388472, 0.0264, 29)
+    assert nights.query(
+        "select effective_usd_per_hour, was_reverted from rate_history where plan = 'spot' "
+        "and instance_type = 'Standard_D2s_v5' and region = 'eastus' order by valid_from"
+    ) == [(0.024, False), (0.0072, True), (0.0264, False)]
     assert nights.build().is_new is False
     changed()  # What the provider took back has to be confirmed again.
     later(5)
