@@ -5,14 +5,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-HOW_TO_ADD = {
-    "aws": "Add it with `catalog run --cloud aws`, which needs no account.",
-    "azure": "Add it with `catalog run --cloud azure`, which needs no account.",
-    "gcp": (
-        "Google publishes no prices without an account. To add it, sign in with "
-        "`gcloud auth application-default login` and run `catalog run --cloud gcp`."
-    ),
-}
+CLOUDS = ("aws", "azure", "gcp")
 UNKNOWN_POD_LIMIT = "this release lacks the type's network interface limits, which set it on EKS"
 
 
@@ -22,11 +15,15 @@ def knows_aws_fact(connection: DuckDBPyConnection, column: str) -> bool:
     return bool(connection.execute(query).fetchall())
 
 
-def absent_clouds_hint(connection: DuckDBPyConnection, clouds: Iterable[str] = HOW_TO_ADD) -> str:
+def absent_clouds_hint(connection: DuckDBPyConnection, clouds: Iterable[str] = CLOUDS) -> str:
     """Says how to add those of `clouds` that the release lacks, after a space. May be empty."""
     present = connection.execute("select distinct cloud from instance_types").fetchall()
-    absent = HOW_TO_ADD.keys() & set(clouds) - {cloud for (cloud,) in present}
-    return "".join(f" This release has no {c} data. {HOW_TO_ADD[c]}" for c in sorted(absent))
+    absent = set(CLOUDS).intersection(clouds) - {cloud for (cloud,) in present}
+    return "".join(
+        f" This release has no {cloud} data. Add it with `catalog run --cloud {cloud}`, which "
+        "needs no account."
+        for cloud in sorted(absent)
+    )
 
 
 def regions_with_unknown_zones(connection: DuckDBPyConnection) -> set[tuple[str, str]]:
