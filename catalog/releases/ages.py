@@ -1,12 +1,15 @@
-"""The clock by which a connection judges its prices' age. docs/prices.md has the rule."""
+"""How a reader judges the age of prices, and says it. docs/prices.md has the rule."""
 
 import os
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from catalog.common.database import literal
+from catalog.common.notes import add_note
+from catalog.common.wording import age_in_words
 
 if TYPE_CHECKING:
     from catalog.releases.reader import Release
@@ -27,6 +30,18 @@ def set_clocks(connection: DuckDBPyConnection, release: "Release") -> None:
     connection.execute(f"""
         create temporary macro age_clock() as {age_clock};
         create temporary macro expiry_clock() as {expiry_clock}""")
+
+
+def stale_warning(price_ages_days: Iterable[float | None]) -> str | None:
+    """For an answer that rests on prices of these ages. A fresh price's is None."""
+    if not (ages := [days for days in price_ages_days if days is not None]):
+        return None
+    return f"This rests on stale prices, up to {age_in_words(max(ages))} old."
+
+
+def note_stale_prices(price_ages_days: Iterable[float | None]) -> None:
+    if warning := stale_warning(price_ages_days):
+        add_note(f"{warning} `catalog status` says why.", "stale")
 
 
 def _extra_allowance(release: "Release") -> timedelta:

@@ -10,7 +10,11 @@ create or replace macro is_stale_now(stale_at) as coalesce(stale_at <= age_clock
 create or replace macro has_expired(expires_at) as coalesce(expires_at <= expiry_clock(), false);
 
 create or replace macro age_days(stated_at) as
-round(greatest(epoch(age_clock()) - epoch(stated_at), 0) / 86400, 2);
+round((epoch(age_clock()) - epoch(stated_at)) / 86400, 3);
+
+-- What an answer says of a price: its age if it is stale, and otherwise null.
+create or replace macro stale_age_days(stated_at, stale_at) as
+case when is_stale_now(stale_at) then age_days(stated_at) end;
 
 create or replace macro expiry_reason(stated_at) as
 'the price has expired: its source last stated it on ' || strftime(stated_at, '%Y-%m-%d');

@@ -28,9 +28,10 @@ priced as (
         or coalesce(node_fees.is_stale, false)
         or is_stale_now(least(prices.stale_at, prices.spot_stale_at, node_fees.stale_at))
             as is_stale,
-        case when is_stale_now(least(prices.stale_at, prices.spot_stale_at, node_fees.stale_at))
-                then age_days(least(prices.stated_at, prices.spot_stated_at, node_fees.stated_at))
-        end as price_age_days,
+        stale_age_days(
+            least(prices.stated_at, prices.spot_stated_at, node_fees.stated_at),
+            least(prices.stale_at, prices.spot_stale_at, node_fees.stale_at)
+        ) as price_age_days,
         case when profile = 'eks-auto' then node_fees.usd_per_hour else 0 end as fee_usd_per_hour,
         on_demand_usd_per_hour::double + fee_usd_per_hour as on_demand_cost,
         spot_usd_per_hour::double + fee_usd_per_hour as spot_cost,
