@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 from catalog.common.errors import CatalogError
 from catalog.common.notes import Note, collected
 from catalog.nodes import own
+from catalog.releases.ages import note_expired_prices
 from catalog.releases.reader import Release, open_release
 
 FilePath = str | os.PathLike[str]
@@ -46,6 +47,7 @@ def read(
     opened = open_release(release)
     notes.append(opened.note)
     connection = opened.connect(sealed=True)
+    note_expired_prices(connection, opened)
     return Reading(opened, connection, add_own(connection, machines, profiles))
 
 

@@ -10,7 +10,7 @@ def counted(count: float, noun: str) -> str:
 
 def age_in_words(days: float) -> str:
     """Such as `5 min`, `40 hours` or `12 days`."""
-    minutes = max(0, round(days * 24 * 60))
+    minutes = max(0, int(days * 24 * 60))
     if minutes < 120:
         return f"{minutes} min"
     return f"{minutes // 60} hours" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days"

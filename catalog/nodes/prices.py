@@ -12,6 +12,7 @@ from catalog.common.records import NOT_IN_RECORD, Record
 from catalog.nodes import places
 from catalog.nodes.lookup import Row, suggestions
 from catalog.nodes.pricing import HOURS_A_MONTH, ON_DEMAND, SPOT, checked
+from catalog.releases.ages import note_stale_prices
 
 REGIONS_SHOWN = 5
 KIB_PER_GIB = 2**20
@@ -33,6 +34,8 @@ class RegionPrice(Record):
     usd_per_hour: float | None
     """With that fee, as are the figures below."""
     is_stale: bool
+    price_age_days: float | None
+    """For a stale price, the time since its source last stated it."""
     usd_per_cpu_work_hour: float | None
     """For the work of one vCPU of an m6i. None where the type has no score."""
     on_demand_usd_per_hour: float | None = field(metadata=NOT_IN_RECORD)
@@ -55,7 +58,7 @@ class PricingPlan:
     break_even: float | None
     """The share of the time that the node must run for a commitment to pay."""
     windows_usd_per_hour: float | None
-    is_stale: bool
+    price_age_days: float | None
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ def price_list(
     shown = tuple(offered[name] for name in wanted)
     _note_credits(connection, node["cloud"], wanted)
     plans = _pricing_plans(connection, node, shown[0]) if shown else ()
+    note_stale_prices(each.price_age_days for each in (*shown, *plans))
     return PriceList(pricing, shown, 0 if regions else len(offered) - len(shown), plans)
 
 
@@ -106,8 +110,17 @@ def _offered(connection: DuckDBPyConnection, node: Row, pricing: str) -> list[Re
     listed = records(
         connection.execute(f"""
             select
-                region, on_demand_usd_per_hour::double as on_demand,
-                spot_usd_per_hour::double as spot, unpriced_reason, is_stale,
+                region,
+                if(has_expired(expires_at), null, on_demand_usd_per_hour::double) as on_demand,
+                if(has_expired(spot_expires_at), null, spot_usd_per_hour::double) as spot,
+                stale_age_days(stated_at, stale_at) as on_demand_age_days,
+                stale_age_days(spot_stated_at, spot_stale_at) as spot_age_days,
+                if(has_expired(expires_at), expiry_reason(stated_at), unpriced_reason)
+                    as on_demand_reason,
+                case
+                    when has_expired(spot_expires_at) then expiry_reason(spot_stated_at)
+                    else spot_unpriced_reason
+                end as spot_reason,
                 coalesce(region = fit_default_region(cloud), false) as is_default
             from prices where {_of_type(node)}""")
     )
@@ -136,10 +149,19 @@ def _rates(
 ) -> dict[str, Row]:
     """On demand and spot come from `prices`, which has the user's own machines too."""
     if pricing not in (ON_DEMAND, SPOT):
-        query = f"from rates_for({literal(pricing)}) where {_of_type(node)}"
+        query = f"""
+            select *, stale_age_days(stated_at, stale_at) as age_days
+            from rates_for({literal(pricing)}) where {_of_type(node)}"""
         return {row["region"]: row for row in records(connection.execute(query))}
     plan = pricing.replace("-", "_")
-    return {row["region"]: {"plan": plan, "effective_usd_per_hour": row[plan]} for row in listed}
+    return {
+        row["region"]: {
+            "plan": plan,
+            "effective_usd_per_hour": row[plan],
+            "age_days": row[f"{plan}_age_days"],
+        }
+        for row in listed
+    }
 
 
 def _with_fee(usd: float | None, fee: float | None) -> float | None:
@@ -149,6 +171,9 @@ def _with_fee(usd: float | None, fee: float | None) -> float | None:
 def _region_price(node: Row, listed: Row, rate: Row, fee: float | None) -> RegionPrice:
     terms: Row = {name: rate.get(name) for name in RATE_FIELDS}
     usd = _with_fee(terms["effective_usd_per_hour"], fee)
+    age_days = None if usd is None else rate["age_days"]
+    is_spot = terms["plan"] == "spot"
+    reason = (is_spot and listed["spot_reason"]) or listed["on_demand_reason"]
 
     def per(amount: float) -> float | None:
         return usd / amount if usd is not None and amount else None
@@ -158,13 +183,14 @@ def _region_price(node: Row, listed: Row, rate: Row, fee: float | None) -> Regio
         **terms,
         fee_usd_per_hour=fee,
         usd_per_hour=usd,
-        is_stale=(rate if "is_stale" in rate else listed)["is_stale"],
+        is_stale=age_days is not None,
+        price_age_days=age_days,
         usd_per_cpu_work_hour=per(node["vcpus"] * (node["cpu_score"] or 0)),
         on_demand_usd_per_hour=_with_fee(listed["on_demand"], fee or 0),
         spot_usd_per_hour=_with_fee(listed["spot"], fee or 0),
         usd_per_core_hour=per(node["allocatable_cpu_millicores"] / 1000),
         usd_per_gib_hour=per((node["allocatable_memory_kib"] or 0) / KIB_PER_GIB),
-        unpriced_reason=listed["unpriced_reason"],
+        unpriced_reason=reason,
     )
 
 
@@ -180,9 +206,9 @@ def _pricing_plans(
             min(effective_usd_per_hour) filter (os = 'linux') as linux,
             min(upfront_usd) filter (os = 'linux') as upfront,
             min(effective_usd_per_hour) filter (os = 'windows') as windows,
-            bool_or(is_stale) as is_stale
+            max(stale_age_days(stated_at, stale_at)) as age_days
         from rates
-        where {_of_type(node)} and region = {literal(price.region)}
+        where {_of_type(node)} and region = {literal(price.region)} and not has_expired(expires_at)
         group by plan, term_years, payment
         order by plan != 'on_demand', term_years nulls first, plan, linux desc, payment""")
     return tuple(_pricing_plan(rate, fee, price.on_demand_usd_per_hour) for rate in records(rates))
@@ -205,5 +231,5 @@ def _pricing_plan(rate: Row, fee: float, on_demand: float | None) -> PricingPlan
         break_even=break_even,
         # EKS Auto Mode, the only platform with a fee, does not run Windows.
         windows_usd_per_hour=None if fee else rate["windows"],
-        is_stale=rate["is_stale"],
+        price_age_days=rate["age_days"],
     )

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from catalog.common.database import literal
 from catalog.common.notes import add_note
-from catalog.common.wording import age_in_words
+from catalog.common.wording import age_in_words, counted
 
 if TYPE_CHECKING:
     from catalog.releases.reader import Release
@@ -32,16 +32,30 @@ def set_clocks(connection: DuckDBPyConnection, release: "Release") -> None:
         create temporary macro expiry_clock() as {expiry_clock}""")
 
 
-def stale_warning(price_ages_days: Iterable[float | None]) -> str | None:
+def stale_warning(price_ages_days: Iterable[float | None], answer: str = "This") -> str | None:
     """For an answer that rests on prices of these ages. A fresh price's is None."""
     if not (ages := [days for days in price_ages_days if days is not None]):
         return None
-    return f"This rests on stale prices, up to {age_in_words(max(ages))} old."
+    return f"{answer} rests on stale prices, up to {age_in_words(max(ages))} old."
 
 
-def note_stale_prices(price_ages_days: Iterable[float | None]) -> None:
-    if warning := stale_warning(price_ages_days):
+def note_stale_prices(price_ages_days: Iterable[float | None], answer: str = "This") -> None:
+    if warning := stale_warning(price_ages_days, answer):
         add_note(f"{warning} `catalog status` says why.", "stale")
+
+
+def note_expired_prices(connection: DuckDBPyConnection, release: "Release") -> None:
+    """Of those that have expired since the release was made, and so are missing from an answer."""
+    ((count, days),) = connection.execute(
+        "select count(*), max(age_days(stated_at)) from prices where has_expired(expires_at)"
+    ).fetchall()
+    if count:
+        add_note(
+            f"{counted(count, 'on-demand price')} in this release, up to {age_in_words(days)} old, "
+            "can no longer be used. `catalog run` or `catalog pull` gets new ones, and "
+            f"`release={release.version}` uses them all the same.",
+            "expired",
+        )
 
 
 def _extra_allowance(release: "Release") -> timedelta:

@@ -8,6 +8,7 @@ import duckdb
 from catalog.common import database, locations
 from catalog.common.database import literal
 from catalog.common.storage import write_whole
+from catalog.releases.store import DamagedRelease
 
 if TYPE_CHECKING:
     from catalog.releases.reader import Release
@@ -22,7 +23,7 @@ def file() -> Path:
 
 def exposes_offer_rates(release: "Release") -> bool:
     """Whether it is from before they were kept apart, and so holds some that nobody asked it to."""
-    if TABLE in release.tables:
+    if TABLE in release.tables or "prices" not in release.tables:
         return False
     name = OLD_HISTORY if release.has_history else "prices.parquet"
     query = f"select count(offer_usd_per_hour) from {database.parquet(release.verified(name))}"
@@ -38,7 +39,7 @@ def load(connection: duckdb.DuckDBPyConnection, previous: "Release | None") -> l
     rows, warnings = f"previous_{TABLE}", []
     if file().exists():
         rows = database.parquet(file())
-    elif previous and exposes_offer_rates(previous):
+    elif previous and _has_rates_to_move(previous):
         connection.execute((locations.SQL / "migrations" / f"{TABLE}.sql").read_text("utf-8"))
         history = database.parquet(previous.verified(OLD_HISTORY))
         connection.execute(f"create view history_with_offers as from {history}")
@@ -50,6 +51,13 @@ def load(connection: duckdb.DuckDBPyConnection, previous: "Release | None") -> l
         )
     connection.execute(f"insert into raw_{TABLE} by name from {rows}")
     return warnings
+
+
+def _has_rates_to_move(previous: "Release") -> bool:
+    try:
+        return exposes_offer_rates(previous)
+    except DamagedRelease:  # The build has refused it already, unless it may restart the history.
+        return False
 
 
 def save(connection: duckdb.DuckDBPyConnection, workspace: Path) -> None:

@@ -14,6 +14,7 @@ from catalog.common import database, locations
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.common.storage import checksum, file_checksum, in_parallel, write_whole
+from catalog.common.wording import age_in_words
 from catalog.releases import ages, private
 from catalog.releases.history import layout, view
 from catalog.releases.store import (
@@ -78,10 +79,7 @@ def without_history(version: str) -> str:
 
 
 def describe_age(age: timedelta) -> str:
-    minutes = max(0, int(age.total_seconds() // 60))
-    if minutes < 120:
-        return f"{minutes} min"
-    return f"{minutes // 60} hours" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days"
+    return age_in_words(age / timedelta(days=1))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 from catalog import web
 from catalog.common.errors import Blocked, CatalogError, InputError
 from catalog.common.storage import Store
-from catalog.releases import pull, transport
+from catalog.releases import private, pull, transport
 from catalog.releases.history import layout, lineage, succession
 from catalog.releases.history.lineage import COPY_OF, identity
 from catalog.releases.history.succession import History
@@ -68,6 +68,12 @@ def write(
     left_over = _left_by_a_killed_export(folder)
     if not current.has_history:
         raise CatalogError(without_history(current.version))
+    if private.exposes_offer_rates(current):
+        raise Blocked(
+            f"Release {current.version} holds the rates of an Azure offer, which are private. "
+            "Nothing was written. `catalog build` makes a release without them.",
+            code="private_rates",
+        )
     if live_site and not restart_history:
         _check_history_is_kept(current, live_site)
     page_size = sum(path.stat().st_size for path in web.files().values())
@@ -186,11 +192,13 @@ def _is_page_data(path: str) -> bool:
 
 
 def _predecessors(release: Release) -> list[Release]:
-    """Newest first, as far back as the home has them with their history."""
+    """Newest first, as far back as the home has them with their history and no private rate."""
     releases, found = release.releases, {release.version: release}
     while (version := release.facts.get("previous")) in set(releases.folders()) - set(found):
         manifest = releases.readable_manifest(str(version))
         if not manifest or not (release := Release(releases, manifest)).has_history:
+            break
+        if private.exposes_offer_rates(release):
             break
         found[release.version] = release
     return list(found.values())[1:]

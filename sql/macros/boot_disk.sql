@@ -27,6 +27,7 @@ create or replace macro boot_disk_usd_per_month(cloud, region, disk_type, size_g
                 tier as listed_tier, max_size_gib as listed_max_size_gib
             )
         from disk_prices
+        where not has_expired(disk_prices.expires_at)
     ) as listed
     where
         listed.listed_cloud = cloud

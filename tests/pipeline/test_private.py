@@ -7,6 +7,7 @@ import pytest
 
 from tests import frozen
 from tests.fakes import nights
+from tests.support import invoke
 
 OFFER = "MS-AZR-0003P"
 D2 = "instance_type = 'Standard_D2s_v5' and region = 'eastus'"
@@ -75,6 +76,10 @@ def test_they_are_published_only_while_the_user_asks(clouds, later, home, monkey
 @pytest.mark.parametrize("commit", frozen.COMMITS)
 def test_the_rates_in_an_old_home_are_moved_and_never_exported(commit, home, tmp_path):
     frozen.unpack(commit, home)
+    status, _, message = invoke("export-site", tmp_path / "site")
+    assert (status, "catalog build" in message) == (1, True)
+    assert not (tmp_path / "site").exists()
+
     assert any("have moved" in line for line in nights.build().warnings)
     assert files_with_offer_rates(home) == set()
     assert offer_rate() == 0.048
@@ -82,3 +87,6 @@ def test_the_rates_in_an_old_home_are_moved_and_never_exported(commit, home, tmp
     assert nights.query(
         f"select usd_per_hour, valid_from::date::varchar, valid_to from offer_rates where {D2}"
     ) == [(0.048, "2026-11-28", None)]
+    assert invoke("export-site", tmp_path / "site")[0] == 0
+    exported = {path.name for path in (tmp_path / "site" / "v1").iterdir() if path.is_dir()}
+    assert exported == {nights.releases().current()}

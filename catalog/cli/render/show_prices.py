@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from catalog.cli.render.text_table import TextRow, figure, money, percent, text_table
-from catalog.common.wording import counted
+from catalog.common.wording import counted, staleness
 from catalog.nodes.prices import PriceList, PricingPlan, RegionPrice
 from catalog.nodes.pricing import ON_DEMAND
 
@@ -48,11 +48,11 @@ def _remark(price: RegionPrice, pricing: str, profile: str) -> str:
         remarks.append(f"no {profile} fee is listed, so it may not run this type")
     elif price.fee_usd_per_hour:
         remarks.append(f"with the {profile} fee of {price.fee_usd_per_hour:.6g}")
-    if pricing != ON_DEMAND and price.effective_usd_per_hour is None:
+    if pricing != ON_DEMAND and price.effective_usd_per_hour is None and not price.unpriced_reason:
         remarks.append(f"not sold under {pricing}")
     elif pricing in ("1yr", "3yr"):
         remarks.append(price.plan)
-    return "; ".join(filter(None, [*remarks, "stale" if price.is_stale else None]))
+    return "; ".join(filter(None, [*remarks, staleness(price.price_age_days)]))
 
 
 def _plan_row(plan: PricingPlan) -> TextRow:
@@ -64,7 +64,7 @@ def _plan_row(plan: PricingPlan) -> TextRow:
         "saving\nover on\ndemand": percent(plan.saving),
         "uptime\nto break\neven": percent(plan.break_even),
         "with\nWindows,\nan hour": figure(plan.windows_usd_per_hour, 6),
-        "notes": "stale" if plan.is_stale else None,
+        "notes": staleness(plan.price_age_days),
     }
 
 

@@ -21,6 +21,7 @@ from catalog.planning.offers.query import read_offers, types_without_pod_limit
 from catalog.planning.resources import ceil_div
 from catalog.platforms import PLATFORMS, managed_platform, platform_of
 from catalog.platforms.labels import is_spot_node
+from catalog.releases.ages import note_stale_prices
 
 
 class NodeCost(NamedTuple):
@@ -74,7 +75,9 @@ def node_costs(
             return NodeCost(node, unpriced_reason="its labels name no type and region")
         return NodeCost(node, unpriced_reason=f"no price for {name} in {region}")
 
-    return list(map(cost, nodes))
+    costs = list(map(cost, nodes))
+    note_stale_prices((each.offer.price_age_days for each in costs if each.offer), "Today's cost")
+    return costs
 
 
 def _offers(connection: DuckDBPyConnection, wanted: NodeFilter) -> list[Offer]:

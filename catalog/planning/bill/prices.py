@@ -1,5 +1,6 @@
 """What a cluster costs beside its machines: boot disks, and the control plane."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -7,8 +8,10 @@ from duckdb import DuckDBPyConnection
 from catalog.common.database import literal
 from catalog.nodes.lookup import OWN_CLOUD
 from catalog.nodes.pricing import HOURS_A_MONTH
-from catalog.planning.model import DiskPrice, NodeTemplate, Offer
+from catalog.planning.model import DiskPrice, NodeTemplate, Offer, Pool
 from catalog.platforms import platform_of
+
+CONTROL_PLANE = "cluster_fees where tier = 'standard' and not has_expired(expires_at)"
 
 
 class Prices:
@@ -35,10 +38,22 @@ class Prices:
         """The monthly fee at the standard tier. Plans leave out a self-managed control plane."""
         if platform_of(offer).name is None:
             return 0
-        fees = self._rows(
-            "select usd_per_hour from cluster_fees where tier = 'standard' and", offer
-        )
+        fees = self._rows(f"select usd_per_hour from {CONTROL_PLANE} and", offer)
         return float(fees[0][0] * HOURS_A_MONTH) if fees else None
+
+    def age_days(self, pools: Sequence[Pool]) -> float | None:
+        """Of the oldest stale price in a cluster's bill: machines, disks and control plane."""
+        offers = [pool.offer for pool in pools]
+        offers += [each.offer for pool in pools for each in pool.spot_types]
+        kinds = ", ".join(literal(pool.disk.disk_type) for pool in pools)
+        used = [f"disk_prices where disk_type in ({kinds}) and not has_expired(expires_at)"]
+        if platform_of(offers[0]).name:
+            used.append(CONTROL_PLANE)
+        ages = [offer.price_age_days for offer in offers]
+        for rows in used:
+            query = f"select stale_age_days(stated_at, stale_at) from {rows} and"
+            ages += [days for (days,) in self._rows(query, offers[0])]
+        return max((days for days in ages if days is not None), default=None)
 
     def interruption_band(self, offer: Offer) -> str | None:
         place = offer.cloud, offer.region
