@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from catalog.common.wording import counted, dollars, first_few
+from catalog.common.wording import counted, dollars, first_few, staleness
 from catalog.planning.model import ClusterPlan, Offer, Pool, Survive
 from catalog.platforms import platform_of
 
@@ -22,7 +22,7 @@ def caveats(offer: Offer) -> list[str]:
         "retired" if offer.is_retired else "deprecated": offer.is_deprecated,
         "unsupported": offer.unsupported_reason,
         "unpriced": offer.unpriced_reason,
-        "stale price": offer.is_stale,
+        staleness(offer.price_age_days) or "": offer.is_stale,
         "unknown architecture": offer.architecture is None,
         "unconfirmed profile": not offer.is_confirmed,
     }
