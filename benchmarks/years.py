@@ -61,6 +61,12 @@ def current(home: Path) -> Release:
     return open_release(None, ReleaseStore(Store(str(home / "releases"))))
 
 
+def _prepare(home: Path) -> None:
+    cost = catalog("build", home=home)
+    catalog("prune", "--keep", "2", home=home)
+    print(f"Built {current(home).version} in {home}: {details([cost])}", flush=True)
+
+
 class Years:
     """In the folder, `first` is a home after its first night.
 
@@ -80,7 +86,7 @@ class Years:
         for home in (self.first, *self.aged):
             shutil.rmtree(home, ignore_errors=True)
         grow.another_night(archive, self.first / "raw", start)
-        catalog("build", home=self.first)
+        _prepare(self.first)
         home = shutil.copytree(self.first, self.aged[0])
         dice = random.Random(25)
         # In the hour after one night's run or before the next, or anywhere between.
@@ -95,8 +101,7 @@ class Years:
         for number, following in enumerate(self.aged):
             if number:
                 home = shutil.copytree(home, following, copy_function=os.link)
-            catalog("build", home=home)
-            catalog("prune", "--keep", "2", home=home)
+            _prepare(home)
             if number < len(TIMED_NIGHTS):
                 grow.another_night(home / "raw", home / "raw", start + timedelta(number + 2))
         self.truth_file.write_text(json.dumps(truth))
