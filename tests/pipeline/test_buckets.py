@@ -85,6 +85,20 @@ def test_a_runner_with_an_empty_disk_keeps_history_and_carry_forward(bucket, clo
     assert nights.build().is_new is False
 
 
+def test_the_server_copies_a_month_that_has_not_changed(bucket, tmp_path, monkeypatch):
+    releases, month = nights.releases(), "rate_history/2027-01.parquet"
+    releases.store.write(f"v1/2027.02.01.1/{month}", b"january", immutable=True)
+    (tmp_path / "datapackage.json").write_text("{}")
+    with monkeypatch.context() as patch:
+        patch.delattr(Store, "read")
+        releases.add("2027.02.02.1", tmp_path, {month: "2027.02.01.1"})
+    releases.store.remove("v1/2027.02.01.1")
+    assert releases.store.read(f"v1/2027.02.02.1/{month}") == b"january"
+    key = f"releases/v1/2027.02.02.1/{month}"
+    found = fsspec.filesystem("s3").call_s3("head_object", Bucket=bucket, Key=key)
+    assert found["CacheControl"] == "public, max-age=31536000, immutable"
+
+
 def test_a_fault_during_the_upload_leaves_the_previous_release(
     bucket, clouds, dead, later, monkeypatch
 ):

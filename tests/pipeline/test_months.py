@@ -1,6 +1,7 @@
 """The history's files: which a night writes, what they give back, and who can read them."""
 
 import json
+import re
 import shutil
 from datetime import UTC, date, datetime, timedelta
 
@@ -25,9 +26,10 @@ from catalog.releases.reader import Release, open_release
 from catalog.releases.store import ReleaseStore
 from catalog.releases.upgrade import no_rows
 from tests import frozen
+from tests.consumers.small_releases import contents, hosting
 from tests.fakes import edits, nights
 from tests.pipeline import aged
-from tests.support import invoke
+from tests.support import ROOT, invoke
 
 MAKERS = {name: model for model in models.models() for name in model.creates}
 
@@ -191,7 +193,7 @@ def test_rates_at_gives_the_simulations_own_prices(old, home):
             assert found.fetchall() == [tuple(digest)]
 
 
-def test_other_tools_read_the_history_as_the_manual_says(old, monkeypatch):
+def test_other_tools_read_the_history_as_the_manual_says(old):
     import pandas
     import polars
 
@@ -203,6 +205,10 @@ def test_other_tools_read_the_history_as_the_manual_says(old, monkeypatch):
     assert duckdb.sql(f"from '{old.file('rate_history/*.parquet')}'").shape == shape
     index = json.loads(old.file("json/index.json").read_text())
     assert index["history_files"] == old.history_files
+    (example,) = re.findall(r"```py\n(.*?)```", (ROOT / "docs/releases.md").read_text(), re.S)
+    with hosting(old.releases.store.local) as url:
+        exec(example.replace("https://example.org/releases", url), names := {})
+    assert names["history"].shape == shape
 
     query = f"from prices_at('{aged.NIGHT - timedelta(100)}') order by all"
     ours = nights.query(query)
@@ -276,6 +282,33 @@ def test_a_night_shares_the_past_and_prune_leaves_it_to_a_reader(old, clouds, la
     assert new.is_whole()
 
 
+def test_a_bucket_is_read_through_a_prune_that_is_killed_and_one_that_ends(old, home, monkeypatch):
+    bucket = Store(f"memory://{home.parent.name}")
+    for name, data in contents(home / "releases").items():
+        bucket.write(name, data)
+    monkeypatch.setenv("CATALOG_RELEASES", bucket.url)
+    remove = Store.remove
+
+    def killed(store, name):
+        if not name.endswith("datapackage.json"):
+            remove(store, f"{name}/rate_history")
+            raise KeyboardInterrupt
+        remove(store, name)
+
+    with catalog.connect() as reader:
+        rows = reader.sql("from rate_history").fetchall()
+        with monkeypatch.context() as patch:
+            patch.setattr(Store, "remove", killed)
+            assert invoke("prune", "--keep", 1)[0] != 0
+        assert open_release().is_whole()
+        assert invoke("prune", "--keep", 1)[0] == 0
+        assert nights.releases().folders() == [old.version]
+        assert reader.sql("from rate_history").fetchall() == rows
+    shutil.rmtree(home / "cache")
+    assert invoke("sql", "select count(*) from rate_history")[1].split()[-1] == str(len(rows))
+
+
+@pytest.mark.slow
 def test_a_damaged_month_stops_only_what_needs_it_until_it_is_given_up(old):
     old.file(old.history_files[3]).write_bytes(b"cut")
     assert invoke("sql", "from prices")[0] == 0
