@@ -9,10 +9,11 @@ from catalog.api.pods import Pods, placement_rows, read_pods
 from catalog.api.question import Question, open_question, typed_filter
 from catalog.api.reading import noting
 from catalog.api.requests import FitRequest, takes
-from catalog.common.errors import CatalogError
+from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.nodes.doubted import note_shape_doubts
 from catalog.planning import summaries
+from catalog.planning.constraints import UNNAMED_ZONES
 from catalog.planning.model import NodeTemplate, Pool, Survive
 from catalog.planning.offers.disks import with_larger_disks
 from catalog.planning.offers.names import where_offered
@@ -48,7 +49,10 @@ def fit(request: FitRequest) -> PodResults[FitRow]:
 def _answer(
     request: FitRequest, question: Question, pods: Pods, notes: list[Note]
 ) -> PodResults[FitRow]:
-    sizer = PoolSizer(pods.workloads, replace(question.rules, survive=Survive(request.survive)))
+    rules = replace(question.rules, survive=Survive(request.survive))
+    if request.zones:
+        rules = replace(rules, zones=UNNAMED_ZONES[: request.zones])
+    sizer = PoolSizer(pods.workloads, rules)
     ranking, rows = _ranked(request, question, pods, sizer)
     note_shape_doubts(question.connection, (row.instance_type for row in rows))
     placement = emitted = None
@@ -78,6 +82,11 @@ def _ranked(
 ) -> tuple[Ranking, list[FitRow]]:
     connection, node_filter, shape = question.connection, question.node_filter, pods.shape
     offers = read_offers(connection, node_filter)
+    if request.zones and (known := [o for o in offers if o.zones or o.is_outside_zones]):
+        raise InputError(
+            f"`zones=` is for places whose zones are unknown, and this release knows those of "
+            f"{known[0].region}. Name them with `zone=`."
+        )
     if EPHEMERAL_STORAGE in sizer.shapes.others and not node_filter.disk_gib:
         offers = with_larger_disks(connection, offers)
     limit = 1 if request.emit or request.placement else request.limit

@@ -118,6 +118,8 @@ class Request:
 
 @dataclass(frozen=True, kw_only=True)
 class FitRequest(Request):
+    zones: int | None = None
+    """How many zones to size for, where the release names none."""
     survive: Loss = "none"
     sort: Literal["cost", "efficiency"] = "cost"
     limit: int = 20

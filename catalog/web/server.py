@@ -1,5 +1,6 @@
 """Serves the page and the releases on loopback, from a folder or from a bucket."""
 
+import gzip
 import mimetypes
 import re
 from http import HTTPStatus
@@ -15,6 +16,8 @@ from catalog.releases.store import SCHEMA
 LOOPBACK = r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?"
 # Python's own table, not the machine's, which on Windows can call JavaScript plain text.
 TYPES = mimetypes.MimeTypes()
+TEXT = (".html", ".css", ".js", ".json", ".svg")
+"""What is sent compressed. Parquet and DuckDB files already are."""
 
 
 class Site(ThreadingHTTPServer):
@@ -58,6 +61,10 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, name: str, data: bytes) -> None:
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", TYPES.guess_type(name)[0] or "application/octet-stream")
+        if name.endswith(TEXT) and self._accepts_gzip():
+            data = gzip.compress(data, 6, mtime=0)
+            self.send_header("Content-Encoding", "gzip")
+        self.send_header("Vary", "Accept-Encoding, Origin")
         self.send_header("Content-Length", str(len(data)))
         self.send_header("Cache-Control", "no-cache")
         self.send_header("X-Content-Type-Options", "nosniff")
@@ -67,6 +74,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command == "GET":
             self.wfile.write(data)
+
+    def _accepts_gzip(self) -> bool:
+        codings = self.headers.get("Accept-Encoding", "").lower().replace(" ", "").split(",")
+        return any(re.fullmatch(r"gzip(;q=(?!0\.?0*$).*)?", coding) for coding in codings)
 
     def handle(self) -> None:
         try:

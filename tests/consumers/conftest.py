@@ -2,20 +2,14 @@ import shutil
 
 import pytest
 
-from catalog.common.storage import Store
-from catalog.releases.reader import open_release
-from catalog.releases.store import ReleaseStore
 from catalog.web.server import Site
+from tests.consumers.altered import TROUBLES, altered, release_in
 from tests.consumers.browser import SharedChromium
 from tests.consumers.page_modules import javascript
 from tests.consumers.small_releases import hosting, running
-from tests.support import tool
+from tests.support import against_standins, tool
 
 CHROMIUM = SharedChromium()
-
-
-def release_in(home):
-    return open_release(releases=ReleaseStore(Store(str(home / "releases"))))
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +20,24 @@ def sample(sample_home):
 @pytest.fixture(scope="session")
 def full(full_home):
     return release_in(full_home)
+
+
+@pytest.fixture(scope="session")
+def public(home_made_once):
+    """Every type that public sources give, in a few regions."""
+
+    def run():
+        regions = "us-east-1,eu-west-1,us-east1,eastus"
+        patient = {"CATALOG_TIMEOUT_SECONDS": "120"}
+        done = against_standins("run", "--public", "--region", regions, env=patient)
+        assert done.returncode == 0, done.stderr
+
+    return release_in(home_made_once("public-page-home", run))
+
+
+@pytest.fixture(scope="session")
+def troubled(sample, tmp_path_factory):
+    return altered(sample, tmp_path_factory.mktemp("troubled"), TROUBLES)
 
 
 @pytest.fixture(params=["sample", pytest.param("full", marks=pytest.mark.standins)])

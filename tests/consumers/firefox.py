@@ -42,13 +42,15 @@ PREFERENCES = {
 # Firefox's own guard for tests, which also lets the settings server above be replaced.
 ENVIRONMENT = {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1", "MOZ_CRASHREPORTER_DISABLE": "1"}
 PATIENCE_SECONDS = 90
+TOOLBARS_PIXELS = 85
+ENTER = "\ue007"
 
 
 class Firefox:
     def __init__(self, stream):
         self._stream = stream
         self._receive()  # The greeting.
-        self._call("NewSession", timeouts={"implicit": 20_000})
+        self._call("NewSession")
 
     def _receive(self):
         """A message is its length, a colon, and JSON."""
@@ -66,22 +68,29 @@ class Firefox:
         assert not error, error
         return result.get("value")
 
-    def _element(self, selector):
-        """Waits until there is one."""
-        (reference,) = self._call("FindElement", using="css selector", value=selector).values()
-        return reference
-
     def visit(self, url):
         self._call("Navigate", url=url)
 
-    def text(self, selector):
-        return self._call("GetElementText", id=self._element(selector))
+    def run(self, body, *arguments):
+        return self._call("ExecuteScript", script=body, args=arguments)
 
-    def click(self, selector):
-        self._call("ElementClick", id=self._element(selector))
+    def click_at(self, x, y, times):
+        click = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *click * times])
 
-    def type(self, selector, text):
-        self._call("ElementSendKeys", id=self._element(selector), text=text)
+    def keys(self, text):
+        keys = text.replace("\n", ENTER)
+        self._act("key", [{"type": way, "value": k} for k in keys for way in ("keyDown", "keyUp")])
+
+    def _act(self, kind, actions):
+        self._call("PerformActions", actions=[{"type": kind, "id": kind, "actions": actions}])
+        self._call("ReleaseActions")  # Or the next click would count as a double one.
+
+    def back(self):
+        self._call("Back")
+
+    def resize(self, width, height):
+        self._call("SetWindowRect", width=width, height=height + TOOLBARS_PIXELS)
 
 
 @contextmanager

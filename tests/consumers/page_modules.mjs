@@ -3,18 +3,23 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { mock } from "node:test";
 
-import { planCommand } from "../../catalog/web/static/calculator/command.js";
+import * as custom from "../../catalog/web/static/browse/custom.js";
+import { freshnessIn } from "../../catalog/web/static/calculator/ages.js";
+import { fitCommands, planCommand } from "../../catalog/web/static/calculator/command.js";
 import { Planner, report } from "../../catalog/web/static/calculator/fit.js";
+import { apportioned, percent } from "../../catalog/web/static/calculator/format.js";
 import { MarketLoader } from "../../catalog/web/static/calculator/markets.js";
 import * as quantity from "../../catalog/web/static/calculator/quantity.js";
 import { understand } from "../../catalog/web/static/calculator/question.js";
 import { rank } from "../../catalog/web/static/calculator/ranking.js";
-import { Release } from "../../catalog/web/static/calculator/release.js";
+import { Release, rowsOf } from "../../catalog/web/static/calculator/release.js";
 import { nodeTerms } from "../../catalog/web/static/calculator/reservations.js";
 import { searched } from "../../catalog/web/static/calculator/search.js";
 import { parse } from "../../catalog/web/static/calculator/state.js";
 import * as typed from "../../catalog/web/static/calculator/typed.js";
+import { standing, viewOf, whyNotFirst } from "../../catalog/web/static/calculator/view.js";
 
 /** From a link to its rows, as the page goes. `folder` stands for the web server's root. */
 async function rowsFor(folder, link) {
@@ -32,8 +37,12 @@ async function rowsFor(folder, link) {
     look();
   });
   if (failed.length) throw failed[0].error;
-  return { question, rows: rank(markets, question, release.index) };
+  const rows = rank(markets, question, release.index);
+  const view = viewOf({ markets, failed, loading: [], question, all: rows }, state);
+  return { question, rows, view, version: release.index.version };
 }
+
+const outcomeOf = (name) => new Release("", {}).file(name).then(() => "whole", (error) => error.message);
 
 function attempt(read, text) {
   try {
@@ -85,9 +94,70 @@ const CALLS = {
     return { ranked, left_out: Object.fromEntries(leftOut) };
   },
 
-  async command(folder, link) {
-    const { question, rows } = await rowsFor(folder, link);
-    return planCommand(question, rows[0]);
+  async commands(folder, link) {
+    const { question, rows, view, version } = await rowsFor(folder, link);
+    return { fit: fitCommands(question, rows, version), plan: planCommand(question, view.chosen ?? rows[0], version) };
+  },
+
+  async headline(folder, link) {
+    const { view } = await rowsFor(folder, link);
+    const { node, rank, system } = view.chosen;
+    return { ...standing(view, view.chosen), instance_type: node.instance_type, rank, system, why_not_first: whyNotFirst(view) };
+  },
+
+  async custom(folder, names) {
+    globalThis.fetch = async (path) => new Response(await readFile(join(folder, path)));
+    const release = await Release.open();
+    const gcp = release.index.clouds.find(({ cloud }) => cloud === "gcp");
+    const [file, rules, hardware] = await Promise.all([gcp.custom_path, "profiles.json", gcp.hardware_path].map((path) => release.file(path)));
+    const described = (name) => {
+      const shape = custom.shapeNamed(name);
+      const rates = Object.fromEntries(custom.ratesOf(file, shape));
+      const model = custom.modelOf(rowsOf(hardware), shape);
+      const nodes = gcp.profiles.map(({ profile }) => [profile, custom.nodeOf(file, rules, custom.typeOf(model, shape), profile)]);
+      return { model: model.instance_type, rates, nodes: Object.fromEntries(nodes) };
+    };
+    return Object.fromEntries(names.map((name) => [name, attempt(described, name)]).map(([name, found]) => [name, found.value ?? found]));
+  },
+
+  apportioned,
+  percent,
+  remarks: (link) => understand(parse(link)).remarks.map(({ text }) => text),
+
+  read(name, content) {
+    globalThis.fetch = async () => Response.json(content);
+    return outcomeOf(name);
+  },
+
+  /** On a simulated clock. Each file is "{}" after so many pauses, with a space after each. */
+  async downloads(files) {
+    mock.timers.enable({ apis: ["setTimeout"] });
+    const pause = (seconds, signal) =>
+      new Promise((done, fail) => {
+        setTimeout(done, 1000 * seconds);
+        signal.onabort = () => fail(signal.reason);
+      });
+    globalThis.fetch = async (path, { signal }) => {
+      async function* parts() {
+        for (const seconds of files[/\d+/.exec(path)[0]]) yield pause(seconds, signal).then(() => Buffer.from(" "));
+        yield Buffer.from("{}");
+      }
+      return new Response(ReadableStream.from(parts()));
+    };
+    const outcomes = Promise.all(files.map((_, at) => outcomeOf(`${at}.json`)));
+    for (let second = 0; second < 200; second++) {
+      await new Promise(setImmediate);
+      mock.timers.tick(1000);
+    }
+    mock.timers.reset();
+    return outcomes;
+  },
+
+  async freshness(index, ages, now, kind, type) {
+    globalThis.fetch = async () => Response.json(ages);
+    mock.timers.enable({ apis: ["Date"], now: Date.parse(now) });
+    const judge = await freshnessIn(new Release("", index), "aws").finally(() => mock.timers.reset());
+    return judge("here", kind, type);
   },
 };
 

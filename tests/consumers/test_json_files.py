@@ -25,8 +25,9 @@ def data_files(release):
     """Each JSON file with the name of its schema."""
     folder = release.file("json/index.json").parent
     yield from ((path, path.stem) for path in folder.glob("*.json"))
-    yield from ((path, "hardware") for path in folder.glob("[!s]*/hardware.json"))
-    yield from ((path, path.parent.name) for path in folder.glob("*/*/*.json"))
+    yield from ((path, path.stem) for path in folder.glob("[!s]*/*.json"))
+    for path in folder.glob("*/*/*.json"):
+        yield path, "history" if path.parent.parent.name == "history" else path.parent.name
 
 
 def test_every_file_is_small(release):
@@ -50,6 +51,7 @@ def test_every_file_follows_its_schema(release):
             document["columns"][name] = [value for _, value in new]
         for pricing in document["pricings"] if kind == "rates" else []:
             del pricing["effective_usd_per_hour"][20:]  # test_rates.py compares them with `rates`.
+            del (pricing["upfront_usd"] or [])[20:]
         del document.get("types", [])[1:]  # test_type_files.py compares them with the tables.
         validators[kind].validate(document)
     assert {kind for _, kind in data_files(release)} == set(validators)
@@ -128,11 +130,15 @@ def test_a_node_has_every_term_from_advertised_to_allocatable(sample):
 
 def test_the_same_tables_give_the_same_bytes_on_any_number_of_threads(release, tmp_path):
     shutil.copy(release.file("catalog.duckdb"), tmp_path)
-    about = release.manifest | {"is_sample": release.is_sample}
-    with database.connect(tmp_path / "catalog.duckdb", threads=5) as connection:
-        json_files.write_files(connection, tmp_path, about)
-        type_files.write(connection, tmp_path, about, json_files.FORMAT)
+    index = load(release, "json/index.json")
     published = release.file("catalog.duckdb").parent
+    charts = shutil.copytree(published / "json/history", tmp_path / "json/history")
+    chart_paths = sorted(str(path.relative_to(charts.parent)) for path in charts.rglob("*.json"))
+    history = database.parquet(*map(release.file, index["history_files"]))
+    with database.connect(tmp_path / "catalog.duckdb", threads=5) as connection:
+        connection.execute(f"create temporary view rate_history as from {history}")
+        json_files.write_files(connection, tmp_path, index)
+        type_files.write(connection, tmp_path, index, json_files.FORMAT, chart_paths)
     for folder in ("json", "learnk8s"):
         assert contents(tmp_path / folder) == contents(published / folder)
 
@@ -141,9 +147,7 @@ def test_a_regions_name_cannot_choose_where_its_file_lands(sample, tmp_path):
     shutil.copy(sample.file("catalog.duckdb"), tmp_path)
     with database.connect(tmp_path / "catalog.duckdb") as connection:
         connection.execute("update prices set region = '../../../up' where cloud = 'gcp'")
-        json_files.write_files(
-            connection, tmp_path / "release", sample.manifest | {"is_sample": True}
-        )
+        json_files.write_files(connection, tmp_path / "release", load(sample, "json/index.json"))
     gcp = json.loads((tmp_path / "release/json/index.json").read_text())["clouds"][2]
     assert gcp["default_region"] == "../../../up"
     stored = tmp_path / "release/json" / gcp["regions"][0]["path"]

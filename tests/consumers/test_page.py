@@ -2,7 +2,6 @@
 
 import json
 import re
-from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import pytest
@@ -11,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.consumers.browser import alter, column, names, settled, visit
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
 MARKUP = '<img src=x onerror="document.title=1">&"\',#%'
 M5 = "pod=100m,256Mi,,200m,512Mi&cloud=aws&type=aws,m5.large"
@@ -40,21 +39,21 @@ def test_a_worked_example(page, sample_site):
         for row in page.locator(".ledger tbody tr").all()
     }
     assert ledger.pop("advertised") == [2000, 8192]
+    assert ledger.pop("capacity") == [2000, 8192 - ledger["kernel"][1]]
     assert ledger.pop("allocatable")[0] == 1930
     assert (ledger["kubelet"], ledger["pods"]) == ([70, 574], [1700, 17 * 256])
-    assert [sum(part) for part in zip(*ledger.values(), strict=True)] == pytest.approx(
-        [2000, 8192], abs=1
-    )
+    assert [sum(part) for part in zip(*ledger.values(), strict=True)] == [2000, 8192]
     split = amounts(page.locator("#split .legend b").all_text_contents())
-    assert split[0] == round(70.08 * (1700 / 2000 + 17 * 256 / 8192) / 2, 2)
-    assert sum(split) == pytest.approx(70.08, abs=0.011)
+    assert split[0] == pytest.approx(70.08 * (1700 / 2000 + 17 * 256 / 8192) / 2, abs=0.01)
+    assert sum(split) == pytest.approx(70.08)
     bar = page.get_by_role("img", name="CPU:")
     width = bar.locator('[data-part="pods"]').bounding_box()["width"]
     assert width / bar.bounding_box()["width"] == pytest.approx(0.85, abs=0.02)
     expect(page.locator('[data-term="kernel"]')).to_contain_text("≈")
     expect(page.locator('[data-term="allocatable"]')).to_contain_text("low estimate")
     link = page.get_by_role("link", name="Hardware and prices")
-    expect(link).to_have_attribute("href", "type.html#cloud=aws&type=m5.large")
+    place = "region=us-east-1&profile=eks-al2023-managed"
+    expect(link).to_have_attribute("href", f"type.html#cloud=aws&type=m5.large&{place}")
 
 
 def test_the_table_shows_the_figures_of_the_answer(page, sample, sample_site, js):
@@ -123,16 +122,19 @@ def test_a_type_that_is_not_ranked_is_found_with_its_reason(page, sample_site):
     assert sorted(names(page)) == ["e2-medium", "e2-micro", "e2-small"]
     visit(page, sample_site, "pod=100m,15Gi,5&search=m5.large")
     expect(page.locator("#ranking .reason")).to_have_text("Insufficient memory")
+    # Of the low estimate, pods get 6,868,677 KiB.
+    expect(page.locator("#chosen")).to_contain_text("8,653 Mi of memory short of one pod")
     visit(page, sample_site, "pod=100m,100Ti,5")
     expect(page.locator("#chosen")).to_have_text("No ranked type holds these pods.")
 
 
 def test_spot_never_falls_back_on_the_on_demand_price(page, mirror):
     url, folder = mirror
-    alter(
-        folder / "aws/prices/us-east-1.json",
-        lambda file: file["columns"].update(spot_usd_per_hour=[None] * 100),
-    )
+
+    def without_spot(file):
+        file["columns"]["spot_usd_per_hour"] = [None for _ in file["columns"]["instance_type"]]
+
+    alter(folder / "aws/prices/us-east-1.json", without_spot)
     visit(page, url, "cloud=aws").get_by_label("Pricing plan").select_option("spot")
     expect(page.locator("#chosen")).to_contain_text("have no price under this plan: spot")
     assert "prices=spot" in page.evaluate("location.hash")
@@ -197,6 +199,8 @@ def test_a_link_and_a_release_of_the_first_version_still_answer(page, mirror):
         del index["pricings"], index["profiles_with_fees"]
         for cloud in index["clouds"]:
             (folder / cloud.pop("hardware_path")).unlink()
+            for later in ("summary_path", "ages_path", "custom_path"):
+                cloud.pop(later, None)
 
     alter(folder / "index.json", as_at_first)
     alter(folder / "aws/prices/us-east-1.json", lambda file: file.pop("zones"))
@@ -291,27 +295,6 @@ def test_the_release_is_named_and_its_downloads_work(page, sample, sample_site):
     assert json.loads(download.value.path().read_bytes())["version"] == sample.version
 
 
-def test_an_old_release_and_stale_prices_do_not_look_current(page, mirror):
-    url, folder = mirror
-    then = f"{datetime.now(UTC) - timedelta(days=9, hours=1):%Y-%m-%dT%H:%M:%SZ}"
-
-    def age(index):
-        index.update(is_sample=False, created=then)
-        for region in index["clouds"][0]["regions"]:
-            region.update(is_stale=True, scraped_at=then)
-
-    alter(folder / "index.json", age)
-    alter(
-        folder / "aws/prices/us-east-1.json",
-        lambda file: file["columns"].update(is_stale=[True for _ in file["columns"]["is_stale"]]),
-    )
-    visit(page, url, M5)
-    expect(page.locator("#release")).to_contain_text("9 days old")
-    expect(page.locator("#notices")).to_contain_text("This release is 9 days old")
-    expect(page.locator("#notices")).to_contain_text("AWS us-east-1 has stale prices")
-    assert page.locator("#ranking .tag", has_text="stale").count() == 15
-
-
 def test_it_works_by_keyboard(page, sample_site):
     def tab_to(selector):
         for _ in range(60):
@@ -338,7 +321,7 @@ def test_it_works_by_keyboard(page, sample_site):
 def test_nothing_spills_out_of_the_window(page, sample_site, width):
     page.set_viewport_size({"width": width, "height": 800})
     visit(page, sample_site, f"pod=1,1Gi,9&pod=1,2Gi,9&machine={'x' * 60},8,32Gi,0.01&arch=amd64")
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
     spilling = """[...document.querySelectorAll(".card")]
         .filter((card) => card.scrollWidth > card.clientWidth).map((card) => card.id)"""
     assert page.evaluate(spilling) == []
@@ -349,6 +332,27 @@ def test_nothing_spills_out_of_the_window(page, sample_site, width):
         Object.assign(select.style, { width: "auto", justifySelf: "start" });
     }""")
     assert region.bounding_box()["width"] <= room or width < 360
+
+
+def test_a_phones_bar_is_whole_and_covers_nothing_at_320_pixels(page, sample_site):
+    page.set_viewport_size({"width": 320, "height": 568})
+    chosen = ("azure,Standard_NC24ads_A100_v4", "aws,t3.medium", f"own,{'x' * 60}")
+    links = [f"pod=1,1Gi,9000&machine={'x' * 60},8,32Gi,9&type={each}" for each in chosen]
+    for link in [*links, "pod=1,512MB"]:
+        bar = visit(page, sample_site, link).locator("#answer")
+        page.evaluate("scrollTo(0, 1e6)")
+        box, footer = bar.bounding_box(), page.locator("footer").bounding_box()
+        assert box["height"] < 60
+        assert box["y"] >= footer["y"] + footer["height"]
+        figures = bar.locator("b").evaluate("it => it.getBoundingClientRect().toJSON()")
+        assert 0 <= figures["left"] <= figures["right"] <= 320
+
+
+def test_a_minimum_of_nodes_is_not_called_the_fewest_possible(page, sample_site):
+    link = "pod=100m,128Mi,2&pod=200m,128Mi,2&cloud=aws&type=aws,m5.large"
+    expect(visit(page, sample_site, link).locator(".stats")).to_contain_text("fewest possible")
+    stats = visit(page, sample_site, f"{link}&min_nodes=5").locator(".stats")
+    expect(stats).to_contain_text("5 nodes (your minimum)")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -11,15 +11,18 @@ from tests.consumers.browser import alter
 from tests.consumers.browsing import cell, downloaded, follow, listed, settled, visit
 from tests.consumers.small_releases import running
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
 ROWS = """
     select
-        instance_types.*, region, profile, max_pods, max_volumes, unsupported_reason,
+        instance_types.* replace (retires_on::varchar as retires_on),
+        region, profile, max_pods, max_volumes, unsupported_reason,
         memory_mib / 1024 as memory_gib, memory_gib / vcpus as gib_per_vcpu,
+        accelerator_memory_gib * least(accelerators, 1) as accelerator_share_gib,
         rate.effective_usd_per_hour as usd_per_hour, usd_per_hour * 730 as usd_per_month,
         100 * (1 - usd_per_hour / on_demand_usd_per_hour::double) as saving_percent,
         usd_per_hour / vcpus as usd_per_vcpu_hour, usd_per_hour / memory_gib as usd_per_gib_hour,
+        usd_per_hour / (vcpus * cpu_score) as usd_per_cpu_work_hour,
         allocatable_cpu_millicores / 1000 as allocatable_cores,
         allocatable_memory_kib / 1048576 as allocatable_memory_gib,
         allocatable_memory_low_kib / 1048576 as allocatable_memory_low_gib,
@@ -78,16 +81,18 @@ def test_a_row_on_screen(page, sample_site):
     visit(page, sample_site, "catalogue", "search=m5+large")
     assert listed(page)[0] == "aws,m5.large"
     figures = page.locator("[data-type]:first-child td").all_text_contents()
-    del figures[5]  # The estimate of memory.
+    del figures[8], figures[5]  # The score and the estimate of memory.
     assert figures == ["2", "8", "$0.0960", "$70.08", "1.93", "29", "Intel", "–"]
 
 
 FILTERS = {
     "vcpus=4..8&architecture=ARM64": "vcpus between 4 and 8 and architecture = 'arm64'",
+    "cpu_score=1.1..": "cpu_score >= 1.1",
     "vcpus=96": "vcpus = 96",
     "memory_gib=1,024 GiB..": "memory_mib >= 1024 * 1024",
     "usd_per_hour=..0,05&is_burstable=no": "usd_per_hour <= 0.05 and not is_burstable",
     "usd_per_month=$70.08": "usd_per_hour = 0.096",
+    "allocatable_memory_gib=6.98": "round(allocatable_memory_gib, 2) = 6.98",
     "accelerators=1..&cloud=azure": "accelerators >= 1 and cloud = 'azure'",
     "cpu_model=Cascade Lake&cloud=aws": "cpu_model like '%Cascade Lake%' and cloud = 'aws'",
     "prices=on-demand&priced=yes&cloud=aws": "usd_per_hour is not null and cloud = 'aws'",
@@ -166,6 +171,45 @@ def test_what_a_link_asks_in_vain_is_named(page, sample_site):
     for word in ("colour", "oci", "mars-1", "free", "mass", "age"):
         assert f"“{word}”" in notices
     assert "This is us-east-1 instead" in notices
+    twice = "cloud=gcp,GCP&region=gcp,us-east1&region=gcp,x&columns=cores,cores&view=compare"
+    notices = follow(page, twice).inner_text("#notices")
+    for words in ("“GCP” twice", "“gcp” twice", "“cores” twice", "names no type"):
+        assert words in notices
+    follow(page, "cloud=oci&category=tiny&compare=aws,m0.huge")
+    assert page.locator("[name=cloud]:checked").count() == 3
+    expect(page.locator("#listing .notice")).to_contain_text(["“aws,m0.huge”", "“tiny”"])
+
+
+def test_a_share_of_a_card_has_that_share_of_its_memory(page, mirror):
+    url, folder = mirror
+    eighth = {"accelerators": 0.125, "accelerator_memory_gib": 96}
+    set_fact(folder / "aws/hardware.json", "g5.xlarge", **eighth)
+    for key in ("accelerator_share_gib", "accelerator_memory_gib"):
+        found = listed(visit(page, url, "catalogue", f"{key}=40.."))
+        assert "azure,Standard_NC24ads_A100_v4" in found
+        assert "aws,g5.xlarge" not in found
+    follow(page, "accelerator_share_gib=12")  # A column that is filtered on is shown and saved.
+    expect(cell(page, "g5.xlarge", "accelerator_share_gib")).to_have_text("12")
+    assert downloaded(page)[0]["accelerator_share_gib"] == "12"
+
+
+@pytest.mark.standins
+def test_windows_prices_equal_sql(page, full, full_site):
+    query = """
+        select instance_type, min(effective_usd_per_hour) from rates
+        where os = 'windows' and region = fit_default_region(cloud) and is_priced_as(rates, ?)
+        group by all"""
+    visit(page, full_site, "catalogue").select_option("[name=os]", "windows")
+    for pricing in ("on-demand", "spot", "3yr"):
+        page.select_option("[name=prices]", pricing)
+        saved = [row for row in downloaded(settled(page)) if row["usd_per_hour"]]
+        with full.connect() as connection:
+            expected = dict(connection.execute(query, [pricing]).fetchall())
+        assert len(expected) > 1000
+        assert {r["instance_type"]: float(r["usd_per_hour"]) for r in saved} == pytest.approx(
+            expected
+        )
+        assert {row["os"] for row in saved} == {"windows"}
 
 
 def test_a_cloud_that_loads_or_fails_is_named_and_has_no_old_figures(page, sample_site):
@@ -211,12 +255,11 @@ def test_a_file_that_hangs_is_given_up(page, sample_site):
     expect(page.locator("#gaps")).to_contain_text("no answer in")
 
 
-def test_unknown_and_stale_values_say_so(page, mirror):
+def test_unknown_values_say_so(page, mirror):
     url, folder = mirror
     why = "Public sources do not say."
     set_fact(folder / "aws/hardware.json", "m5.large", cpu_manufacturer=None, unknown_reason=why)
     set_fact(folder / "aws/nodes/eks-al2023-managed.json", "m5.large", instance_type="gone")
-    set_fact(folder / "aws/prices/us-east-1.json", "m5.xlarge", is_stale=True)
     set_fact(folder / "aws/prices/us-east-1.json", "m5.2xlarge", instance_type="gone")
     alter(folder / "index.json", lambda index: index["clouds"].pop())  # GCP
 
@@ -224,7 +267,7 @@ def test_unknown_and_stale_values_say_so(page, mirror):
     expect(page.locator("#places > :last-child")).to_have_text("GCPNot in this release")
     for column in ("cpu_manufacturer", "max_pods", "allocatable_cores"):
         expect(cell(page, "m5.large", column).get_by_title(why)).to_have_text("unknown")
-    expect(page.locator('[data-type="aws,m5.xlarge"] .tag')).to_have_text("stale")
+    expect(page.locator('[data-type="aws,m5.2xlarge"] .tag')).to_have_text("not offered")
     expect(cell(page, "m5.2xlarge", "usd_per_month")).to_have_text("not offered")
 
     page.select_option("[data-filter=cpu_manufacturer] select", "intel")

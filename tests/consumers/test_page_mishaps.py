@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.consumers.browser import alter, column, names, settled, visit
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
 PHONE = {"width": 390, "height": 800}
 
@@ -44,7 +44,11 @@ def test_a_hung_cloud_holds_up_no_other_and_times_out(page, sample_site):
 
 @pytest.mark.parametrize(
     ("reply", "cause"),
-    [({"status": 404}, "HTTP 404"), ({"body": '{"format": 1, "col'}, "it is not whole JSON")],
+    [
+        ({"status": 404}, "HTTP 404"),
+        ({"body": '{"format": 1, "col'}, "it is not whole JSON"),
+        ({"body": "{}"}, "it is JSON, but not what a release has there"),
+    ],
 )
 def test_the_answer_names_a_missing_cloud_and_tries_again(page, sample_site, reply, cause):
     page.route("**/gcp/prices/*", lambda route: route.fulfill(**reply))
@@ -79,6 +83,17 @@ def test_a_release_that_cannot_be_opened_is_no_dead_end(page, sample_site):
     expect(page.locator(".stats")).to_contain_text("77 pods")
 
 
+@pytest.mark.parametrize("view", ["index.html", "catalogue.html", "type.html#type=m5.large"])
+def test_json_of_another_shape_is_named_in_every_view(page, sample_site, view):
+    for name in ("latest.json", "index.json", "aws/nodes/eks-al2023-managed.json"):
+        page.route(f"**/{name}", lambda route: route.fulfill(body="{}"))
+        page.goto("about:blank")
+        page.goto(f"{sample_site}/{view}")
+        expect(page.get_by_text(f"{name} (it is JSON, but not").first).to_be_visible()
+        expect(page.get_by_text("Loading")).to_have_count(0)
+        page.unroute(f"**/{name}")
+
+
 def test_a_daemonset_without_requests_takes_a_pod_slot(page, sample_site):
     """An m5.large runs 29 pods, two of them the platform's."""
     visit(page, sample_site, "pod=10m,32Mi,27&cloud=aws&type=aws,m5.large")
@@ -99,16 +114,19 @@ def test_cards_are_named_and_their_maker_can_be_chosen(page, mirror):
         file["columns"]["accelerator_manufacturer"][at] = "amd"
         file["columns"]["accelerator_model"][at] = "MI25"
 
-    alter(folder / "azure/hardware.json", give_it_amds_card)
+    for name in ("hardware", "summary"):
+        alter(folder / f"azure/{name}.json", give_it_amds_card)
     visit(page, url, "pod=250m,512Mi,40&pod=16,64Gi,2,,,1&cloud=azure")
     expect(page.locator("#chosen h2")).to_contain_text("1× AMD MI25")
     expect(page.locator("#chosen")).to_contain_text("If your software needs CUDA")
-    expect(page.locator("#pools")).to_contain_text("one type runs all your pods")
+    expect(page.locator("#chosen")).to_contain_text("This is the tightest packing")
     page.get_by_label("GPU maker").select_option("NVIDIA")
     expect(page.locator("#chosen h2")).to_contain_text("1× NVIDIA H100")
-    page.get_by_text("The command for these pods").click()
-    expect(page.locator("#pools pre")).to_contain_text("catalog plan --cloud azure")
-    expect(page.locator("#pools pre")).to_contain_text("nvidia.com/gpu: 1")
+    page.get_by_text("For what to buy").click()
+    command = page.locator('[data-command="plan"] pre')
+    expect(command).to_be_in_viewport()
+    expect(command).to_contain_text("catalog plan --cloud azure")
+    expect(command).to_contain_text("nvidia.com/gpu: 1")
 
 
 def test_values_as_people_paste_them_give_the_same_answer(page, sample_site):
@@ -147,7 +165,7 @@ def test_a_search_opens_the_exact_name_and_leads_back_to_the_cheapest(page, samp
 
 def test_a_click_on_the_plot_chooses_the_type_in_the_tooltip(browser, sample_site):
     """Between whole pixels, and across a column of close dots."""
-    with browser.new_context(device_scale_factor=2, viewport={"width": 1200, "height": 700}) as tab:
+    with browser.new_context(device_scale_factor=2, viewport={"width": 1440, "height": 900}) as tab:
         page = visit(tab.new_page(), sample_site)
         page.locator("#plot").scroll_into_view_if_needed()
         ring, chosen = page.locator("#plot circle").bounding_box(), set()

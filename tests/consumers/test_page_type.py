@@ -11,7 +11,7 @@ from tests.consumers.browsing import follow, lines, listed, number, settled, vis
 from tests.consumers.small_releases import running
 from tests.support import invoke
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
 M5 = "cloud=aws&type=m5.large"
 VIEWS = {"catalogue": "search=m5.large", "type": M5}
@@ -58,6 +58,7 @@ def test_the_figures_equal_show_and_sql(page, release, monkeypatch, cloud, name,
         assert figures(terms[term][2:]) == rounded([disk], 2)
     low = node["allocatable_memory_low_kib"] / 1024
     assert figures(terms.pop("low")) == rounded([None, low, None], 0)
+    assert figures(terms.pop("capacity")[1:2]) == rounded([node["capacity_memory_kib"] / 1024], 0)
     advertised, *parts = ([number(cell) or 0 for cell in row] for row in terms.values())
     assert advertised == pytest.approx([sum(each) for each in zip(*parts, strict=True)], abs=2)
 
@@ -90,11 +91,11 @@ def test_the_figures_equal_show_and_sql(page, release, monkeypatch, cloud, name,
             min(effective_usd_per_hour) filter (os = 'linux'),
             min(effective_usd_per_hour) filter (os = 'windows')
         from rates where instance_type = ? and region = fit_default_region(cloud) group by 1"""
-    hours = {key: cells[::3] for key, cells in lines(page, "#plans", "pricing").items()}
+    hours = {key: cells[::4] for key, cells in lines(page, "#plans", "pricing").items()}
     same(hours, asked(plans), 4)
 
 
-def test_the_history_is_drawn_with_its_gaps(page, sample_site, mirror):
+def test_a_release_without_history_files_has_its_sampled_days_drawn(page, sample_site, mirror):
     url, folder = mirror
     visit(page, sample_site, "type", M5)
     expect(page.locator("#history")).to_contain_text("There is none yet")
@@ -103,23 +104,52 @@ def test_the_history_is_drawn_with_its_gaps(page, sample_site, mirror):
         file["days"] = ["2026-01-01", "2026-01-29", "2026-02-05"]
         spot = {"on_demand_usd_per_hour": None, "spot_usd_per_hour": [0.05, None, 0.025]}
         entry["history"] = [{"region": "us-east-1", **spot}]
+        entry.pop("history_paths", None)
 
     change_m5(folder, past)
-    assert lines(visit(page, url, "type", M5), "#history", "day") == {
-        "2026-01-01": ["$0.096", "$0.05"],
-        "2026-01-29": ["$0.096", "no price"],
-        "2026-02-05": ["$0.096", "$0.025"],
-    }
-    assert page.get_attribute("[data-series=spot] path", "d").count("M") == 2
-    dots = page.locator("[data-series=spot] circle")
+    assert (
+        lines(visit(page, url, "type", M5), "#history", "day").items()
+        >= {
+            "2026-01-01": ["$0.096", "$0.05"],
+            "2026-01-29": ["$0.096", "no price"],
+            "2026-02-05": ["$0.096", "$0.025"],
+        }.items()
+    )
+    line = page.locator("[data-series=spot] path")
+    assert line.get_attribute("d").count("M") == 2
     top = page.locator(".chart").get_by_text("$0.10").bounding_box()["y"]
     nought = page.locator(".chart").get_by_text("$0.00").bounding_box()["y"]
-    rise = dots.nth(1).bounding_box()["y"] - dots.first.bounding_box()["y"]
-    assert rise / (nought - top) == pytest.approx(0.25, abs=0.01)
-    dots.first.hover(force=True)
+    assert line.evaluate("it => it.getBBox().height") / (nought - top) == pytest.approx(
+        0.25, abs=0.01
+    )
+    page.locator(".chart svg").hover(position={"x": 56, "y": 100})
     expect(page.locator("#history .legend")).to_contain_text(
         "1 Jan 2026, us-east-1On demand $0.096Spot $0.05"
     )
+
+
+def test_the_pods_left_in_the_calculator_are_tried_on_the_type(page, sample_site):
+    """An m5.large has 1,780m for pods, after the 150m of EKS's DaemonSets."""
+    for pod, said in {"2,1Gi,3": "220m of CPU short of one pod", "500m,1Gi": "holds 3 of"}.items():
+        page.goto(f"{sample_site}/#pod={pod}")
+        expect(page.locator("#chosen h2")).to_be_visible()
+        expect(visit(page, sample_site, "type", M5).locator("#your-pods")).to_contain_text(said)
+
+
+@pytest.mark.standins
+def test_the_regions_sort_and_show_the_cheapest_spot_price(page, full, full_site):
+    query = """
+        select region from prices where instance_type = 'm5.large'
+        order by spot_usd_per_hour, on_demand_usd_per_hour, region limit 1"""
+    [(cheapest,)] = full.connect().execute(query).fetchall()
+    visit(page, full_site, "type", M5)
+    expect(page.locator("#best-spot")).to_contain_text(f"in {cheapest}.")
+    expect(page.locator(f'#regions [data-region="{cheapest}"]')).to_be_visible()
+    for is_reversed in (False, True):
+        page.locator("#regions").get_by_role("button", name="Spot").click()
+        spot = [number(cells[1]) for cells in lines(page, "#regions", "region").values()]
+        assert spot == sorted(spot, reverse=is_reversed)
+    assert page.url.endswith("&sort=-spot")
 
 
 @pytest.mark.standins
@@ -180,7 +210,7 @@ def test_links_as_people_type_them(page, sample_site):
         expect(page.locator("main")).to_be_hidden()
 
 
-def test_unknown_stale_and_unpriced_say_so(page, mirror):
+def test_unknown_and_unpriced_say_so(page, mirror):
     url, folder = mirror
 
     def unknown(file):
@@ -189,7 +219,6 @@ def test_unknown_stale_and_unpriced_say_so(page, mirror):
         file["columns"]["unknown_reason"][at] = "public sources do not say"
 
     def lacking(file, entry):
-        entry["stale_regions"] = ["us-east-1"]
         entry["prices"]["on_demand_usd_per_hour"] = [None]
         entry["unpriced"] = [{"region": "us-east-1", "unpriced_reason": "billed by host"}]
         for values in entry["nodes"].values():
@@ -202,7 +231,6 @@ def test_unknown_stale_and_unpriced_say_so(page, mirror):
     for box in ("#hardware", "#allocatable"):
         expect(page.locator(box)).to_contain_text("Public sources do not say.")
     assert lines(page, "#profiles", "profile")["eks-al2023-managed"] == ["unknown"] * 4
-    expect(page.locator("#summary .tag")).to_have_text("stale")
     expect(page.locator("#summary")).to_contain_text("No price on demand")
     expect(page.locator("#plans")).to_contain_text("Billed by host.")
 

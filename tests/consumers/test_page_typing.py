@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.common.database import records
+from catalog.common.errors import InputError
+from catalog.nodes.own.files import read_machines
 
 MIB = 2**20
 
@@ -61,6 +63,28 @@ def test_every_value_that_a_refusal_suggests_is_accepted(js, kind, text):
         assert "value" in js("typed", kind, suggestion), advice
 
 
+# Makers of RAM count in 1,024s, whatever they write. None is a refusal.
+MACHINE_MIB = {
+    **dict.fromkeys(("128G", "128g", "128GB", "128 gb", "128Gi", "128 GiB", "131072M"), 131_072),
+    **dict.fromkeys(("1T", "1 TB", "1024G", "1048576 MB"), 2**20),
+    **dict.fromkeys(("3.75G", "3,75 GB", "3.750 GiB", "3840Mi", "3932160 kB"), 3840),
+    **dict.fromkeys(
+        ("128", "128m", "128 cores", "-1G", "G", "2000 TB", "1,024 GB", "1.024 GB"), None
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "mib"), MACHINE_MIB.items())
+def test_an_own_machines_memory_is_read_as_on_the_command_line(js, tmp_path, text, mib):
+    path = tmp_path / "machines.yaml"
+    path.write_text(f'machines: [{{name: rack, vcpus: 8, memory: "{text}"}}]')
+    try:
+        from_file = read_machines(path, set())[0]["memory_mib"]
+    except InputError:
+        from_file = None
+    assert (js("typed", "machineMemory", text).get("value"), from_file) == (mib, mib)
+
+
 @pytest.fixture
 def types(release):
     with release.connect() as connection:
@@ -71,6 +95,16 @@ def test_a_search_puts_the_exact_name_first(js, types):
     names = [each["instance_type"] for each in types][:: len(types) // 100]
     for spell in (str, lambda name: re.sub(r"[._-]", " ", name.upper().removeprefix("STANDARD_"))):
         assert [found[0] for found in js("search", types, list(map(spell, names)))] == names
+
+
+def test_a_size_means_the_cards_memory(js, types):
+    found = js("search", types, ["a100 80gb", "A100 80 GB", "nvidia-a100-80gb", "a100 80gib"])
+    cards = [
+        t for t in types if (t["accelerator_model"], t["accelerator_memory_gib"]) == ("A100", 80)
+    ]
+    assert found == [[each["instance_type"] for each in cards]] * 4
+    assert "Standard_NC24ads_A100_v4" in found[0]
+    assert "g5.xlarge" in js("search", types, ["a10g 24gb"])[0]  # AWS lists 22.35 GiB.
 
 
 def test_plain_words_mean_the_hardware(js, types):

@@ -37,6 +37,15 @@ def test_serves_the_page_and_the_releases(site):
     assert (head.headers["Content-Length"], head.content) == ("6", b"")
 
 
+def test_text_is_compressed_for_a_client_that_takes_that(site):
+    script = (web.STATIC / "calculator/form.js").read_bytes()
+    for codings, expected in {"br, gzip;q=0.5": "gzip", "gzip;q=0": None, "identity": None}.items():
+        reply = requests.get(f"{site}/calculator/form.js", headers={"Accept-Encoding": codings})
+        assert (reply.headers.get("Content-Encoding"), reply.content) == (expected, script)
+        assert (int(reply.headers["Content-Length"]) < len(script) / 2) == bool(expected)
+    assert catalog("pull", site).returncode == 0
+
+
 @pytest.mark.parametrize(
     "path", ["/notes.txt", "/v1/../notes.txt", "/v1/%2e%2e/notes.txt", f"/v1/{NEW}", "/v1/absent"]
 )

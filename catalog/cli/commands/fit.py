@@ -20,6 +20,10 @@ class Sort(StrEnum):
 @with_shared_options
 def fit(
     options: SharedOptions,
+    zones: Annotated[
+        int | None,
+        option(min=1, max=6, text="Size for this many zones, where the release names none."),
+    ] = None,
     survive: SurviveOption = Survive.none,
     sort: Annotated[
         Sort, option(text="By cost, or by the share of it that is spent on pods.")
@@ -43,5 +47,7 @@ def fit(
     from catalog.api.fit import fit
     from catalog.cli.render.fit_text import print_fit
 
-    found = fit(**options.keywords(), survive=survive.value, sort=sort.value, limit=limit)
+    found = fit(
+        **options.keywords(), zones=zones, survive=survive.value, sort=sort.value, limit=limit
+    )
     print_fit(found, options.form, lists_workloads=options.workloads)

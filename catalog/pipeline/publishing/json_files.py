@@ -9,7 +9,15 @@ from duckdb import DuckDBPyConnection
 
 from catalog.common.database import records
 from catalog.common.marts import Column, single_file_tables
-from catalog.pipeline.publishing import hardware_files, json_schemas, learnk8s, rate_files, vectors
+from catalog.pipeline.publishing import (
+    age_files,
+    custom_files,
+    hardware_files,
+    json_schemas,
+    learnk8s,
+    rate_files,
+    vectors,
+)
 from catalog.pipeline.publishing.json_schemas import FORMAT
 
 UNUSED_TABLES = ("changes", "spot_prices")
@@ -32,8 +40,11 @@ def write_files(connection: DuckDBPyConnection, folder: Path, about: Mapping[str
             for name, value in documents.items()
         },
         **{f"json/{name}": text for name, text in _by_column(connection)},
-        **{f"json/{name}": text for name, text in hardware_files.files(connection, FORMAT)},
-        **{f"json/{name}": text for name, text in rate_files.files(connection, FORMAT)},
+        **{
+            f"json/{name}": text
+            for kind in (hardware_files, rate_files, age_files, custom_files)
+            for name, text in kind.files(connection, FORMAT)
+        },
     }
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -124,7 +135,10 @@ def _index(connection: DuckDBPyConnection, about: Mapping[str, Any]) -> dict[str
         )
         select
             cloud, name, default_profile, default_region, profiles, regions,
-            {hardware_files.PATH} as hardware_path
+            {hardware_files.PATH} as hardware_path,
+            {hardware_files.SUMMARY_PATH} as summary_path,
+            {age_files.PATH} as ages_path,
+            {custom_files.PATH} as custom_path
         from node_files
         inner join price_files using (cloud)
         inner join (select cloud, name from clouds) using (cloud)

@@ -7,7 +7,7 @@ import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from catalog.common.marts import Column, marts
-from catalog.pipeline.publishing import hardware_files, rate_files, type_files, vectors
+from catalog.pipeline.publishing import age_files, hardware_files, rate_files, type_files, vectors
 from catalog.planning.resources import AVAILABLE_COLUMNS
 
 FORMAT = 1
@@ -58,6 +58,9 @@ def schemas() -> dict[str, Schema]:
             | {"regions": _list("Where they are.", _fields(hardware_files.region_columns()))}
             | {"type_paths": _array("Each type's types file, relative to the index.", "string")},
         ),
+        "summary": _document("The part of a hardware file that the calculator needs.", _summary()),
+        "ages": _document("When one cloud's prices were stated, go stale and expire.", _ages()),
+        "custom": _document("One cloud's custom types, and the rates of their parts.", _custom()),
         "types": _document("A few types, in every region and under every profile.", _types()),
         "history": _document("Some types' prices over one year, or recently.", _history()),
         "plans": _document("The pricing plans, and where their prices are.", _plans()),
@@ -86,6 +89,10 @@ def _index() -> Schema:
         ),
         "regions": _list("Its prices files.", region),
         "hardware_path": _plain("string", "Its hardware file, relative to the index."),
+        "summary_path": _plain("string", "Its summary file, relative to the index."),
+        "ages_path": _plain("string", "Its ages file, relative to the index."),
+        "custom_path": _plain("string", "Its file of custom types. Null if it has none.")
+        | {"type": ["string", "null"]},
     }
     return {
         "version": _plain("string", "The release. Show it, with its age, beside the figures."),
@@ -122,6 +129,48 @@ def _zones() -> Schema:
     return {"zones": _list(about, zone) | {"type": ["array", "null"]}}
 
 
+def _summary() -> Schema:
+    regions = _fields(_only("regions", hardware_files.SUMMARY_REGION_COLUMNS))
+    return (
+        _fields(_only("nodes", ["cloud"]))
+        | _arrays(_only("instance_types", hardware_files.SUMMARY_COLUMNS))
+        | {"regions": _list("Whom their prices are from.", regions)}
+    )
+
+
+def _ages() -> Schema:
+    period = {
+        "kinds": _array("Each is a system and a plan, as in linux/spot, or node_fee.", "string"),
+        "instance_types": _array("The types that it holds for. Null for all.", "string")
+        | {"type": ["array", "null"]},
+        **_fields(_only("rates", age_files.TIMES)),
+    }
+    periods = _list("A price has the oldest of those that name its kind and its type.", period)
+    return _fields(_only("rates", ["cloud"])) | {
+        "regions": _list(
+            "Those with a price.", _fields(_only("rates", ["region"])) | {"periods": periods}
+        )
+    }
+
+
+def _custom() -> Schema:
+    offered = _only("instance_types", ["family", "vcpus"]) | _only("offerings", ["region"])
+    groups = _only("nodes", ["profile", "capacity_source"]) | _only(
+        "instance_types", ["architecture"]
+    )
+    part = _fields(_only("rates", ["region", "plan", "term_years", "effective_usd_per_hour"])) | {
+        "part": _plain("string", "A series' vCPU, GiB or extended GiB, as in n2-custom-gib.")
+    }
+    return _fields(_only("nodes", ["cloud"])) | {
+        "shapes": _list(
+            "As in custom_shapes.", _fields(_without("custom_shapes", "cloud", "source"))
+        ),
+        "offered": _list("The most vCPUs of a series' listed types in a region.", _fields(offered)),
+        "memory_groups": _list("The rows of memory_models that estimate a node.", _fields(groups)),
+        "parts": _list("Their Linux rates.", part),
+    }
+
+
 def _plans() -> Schema:
     path = {"path": _plain("string", "The file, relative to this one.")}
     return {
@@ -136,6 +185,8 @@ def _rates() -> Schema:
     pricing = _fields(_only("rates", ["plan", "payment"])) | {
         "is_stale": _plain("boolean", "Some of its prices were carried forward."),
         "effective_usd_per_hour": _plain("array", prices) | {"items": {"type": ["number", "null"]}},
+        "upfront_usd": _array("As in `rates`, in the same order.", ["number", "null"])
+        | {"type": ["array", "null"]},
     }
     return _fields(_only("rates", RATES_FILE_KEY)) | {
         "instance_types": _array("Those with a price.", "string"),
@@ -151,6 +202,10 @@ def _types() -> Schema:
     prices = _arrays(_only("prices", type_files.PRICE_COLUMNS))["columns"]["properties"] | {
         name: _array(f"The Linux price of rates_for('{term}').", ["number", "null"])
         for name, term in zip(type_files.COMMITTED_COLUMNS, ("1yr", "3yr"), strict=True)
+    }
+    windows = {
+        name: _array(f"The Windows price under `{pricing}`.", ["number", "null"])
+        for name, pricing in type_files.WINDOWS_COLUMNS.items()
     }
     history = _fields(_only("prices", ["region"])) | {
         "on_demand_usd_per_hour": past("on-demand"),
@@ -170,6 +225,9 @@ def _types() -> Schema:
     }
     entry = _fields(_only("nodes", ["instance_type"])) | {
         "prices": _object(prices) | by_region,
+        "windows_prices": _object(windows)
+        | by_region
+        | {"description": "The same for Windows, in the order of `prices`. Null if it has none."},
         "stale_regions": _array("Where some of those prices were carried forward.", "string"),
         "unpriced": _list(
             "Where it has no on-demand price.",

@@ -67,7 +67,10 @@ def _rates(
         aligned as (
             select
                 cloud, region, os, term, plan, option, pricings.is_stale,
-                list_select(list(effective_usd_per_hour), {_ORDER}) as prices
+                list_select(list(effective_usd_per_hour), {_ORDER}) as prices,
+                if(
+                    max(upfront_usd) > 0, list_select(list(upfront_usd), {_ORDER}), null
+                ) as upfront_usd
             from pricings
             inner join types using (region, os, term)
             left join listed using (cloud, region, os, term, plan, option, instance_type)
@@ -77,7 +80,8 @@ def _rates(
             select
                 cloud, region, os, term, nullif(term, 0) as term_years,
                 list_sort(list(struct_pack(
-                    plan, payment := nullif(option, ''), is_stale, effective_usd_per_hour := prices
+                    plan, payment := nullif(option, ''), is_stale, effective_usd_per_hour := prices,
+                    upfront_usd
                 ))) as pricings
             from aligned group by all
         ),

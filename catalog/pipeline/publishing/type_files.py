@@ -24,6 +24,10 @@ DAYS_SAMPLED = 7
 
 PRICE_COLUMNS = ("region", "on_demand_usd_per_hour", "spot_usd_per_hour")
 COMMITTED_COLUMNS = ("one_year_usd_per_hour", "three_year_usd_per_hour")
+WINDOWS_COLUMNS = dict(
+    zip(PRICE_COLUMNS[1:] + COMMITTED_COLUMNS, ("on-demand", "spot", "1yr", "3yr"), strict=True)
+)
+"""Each with its pricing."""
 NODE_COLUMNS = (
     "allocatable_cpu_millicores",
     "allocatable_memory_kib",
@@ -60,6 +64,10 @@ def _arrays(names: Iterable[str], order: str) -> str:
 
 
 def _documents(days: list[date], version: int, chart_paths: Sequence[str]) -> str:
+    windows_prices = (
+        f"round(min(effective_usd_per_hour) filter (is_priced_as(rates, '{pricing}')), 9) as {name}"
+        for name, pricing in WINDOWS_COLUMNS.items()
+    )
     return f"""
         with committed as (
             select
@@ -91,6 +99,17 @@ def _documents(days: list[date], version: int, chart_paths: Sequence[str]) -> st
             from offered left join committed using (cloud, instance_type, region)
             group by cloud, instance_type
         ),
+        windows_rates as (
+            select cloud, instance_type, region, {", ".join(windows_prices)}
+            from rates where os = 'windows' group by all
+        ),
+        with_windows as (
+            select cloud, instance_type, {_arrays(WINDOWS_COLUMNS, "region")} as windows_prices
+            from (select cloud, instance_type, region from offered)
+            semi join windows_rates using (cloud, instance_type)
+            left join windows_rates using (cloud, instance_type, region)
+            group by cloud, instance_type
+        ),
         past as ({_past(days)}),
         charts as (
             select parse_filename(chart, true)::int as number, list_sort(list(chart)) as charts
@@ -118,6 +137,7 @@ def _documents(days: list[date], version: int, chart_paths: Sequence[str]) -> st
                 cloud, instance_type, path,
                 json_object(
                     'instance_type', instance_type, 'prices', prices,
+                    'windows_prices', windows_prices,
                     'stale_regions', coalesce(stale_regions, []),
                     'unpriced', coalesce(unpriced, []),
                     'history', coalesce(history, []),
@@ -131,6 +151,7 @@ def _documents(days: list[date], version: int, chart_paths: Sequence[str]) -> st
             )
             left join charts using (number)
             left join present using (cloud, instance_type)
+            left join with_windows using (cloud, instance_type)
             left join past using (cloud, instance_type)
             left join as_nodes using (cloud, instance_type)
         )

@@ -1,14 +1,20 @@
 // The type view's nodes: each term under one profile, and the result under all of them.
 
+import { expiryReason, staleCaution } from "../calculator/ages.js";
 import { html } from "../calculator/dom.js";
+import { Planner } from "../calculator/fit.js";
 import { counted, hourly, whole } from "../calculator/format.js";
+import { lastLink } from "../calculator/journey.js";
+import { understand } from "../calculator/question.js";
+import { daemonsOn, roomOn } from "../calculator/ranking.js";
 import { rowsOf } from "../calculator/release.js";
+import { parse } from "../calculator/state.js";
 import { absent, tag } from "./facts.js";
 import { notice } from "./frame.js";
 import { chooser, fine, foldedTable, row, sentence, table } from "./tables.js";
-import { KIB_PER_GIB, byName, noNode, twoDecimals } from "./types.js";
+import { KIB_PER_GIB, noNode, twoDecimals } from "./types.js";
 
-/** @import { Subject } from "./type.js" */
+/** @import { Subject } from "./subject.js" */
 
 const millicores = (amount) => `${whole(amount)}m`;
 const mib = (kib) => `${whole(kib / 1024)} Mi`;
@@ -79,7 +85,13 @@ function ledger(node, taken) {
         mib(node.memory_mib * 1024),
         diskGib(node.disk_gib * 2 ** 30),
       ]),
-      ...taken.map(term),
+      ...taken.filter(({ key }) => key === "kernel").map(term),
+      row({ class: "total", "data-term": "capacity" }, "Capacity", [
+        millicores(node.capacity_cpu_millicores),
+        aboutMib(node.capacity_memory_kib),
+        diskGib(node.capacity_ephemeral_bytes),
+      ]),
+      ...taken.filter(({ key }) => key !== "kernel").map(term),
       row(
         { class: "total", "data-term": "allocatable" },
         [swatch("pods"), "Allocatable"],
@@ -95,7 +107,7 @@ function ledger(node, taken) {
 }
 
 /** What a platform such as EKS Auto Mode adds to the prices, which are the machine's alone. */
-async function feeNotice({ release, type }, profile, region) {
+async function feeNotice({ release, type, freshnessOf }, profile, region) {
   if (!region || !release.index.profiles_with_fees?.includes(profile)) return null;
   const entry = (await release.file("plans.json")).fees.find(
     (each) => each.cloud === type.cloud && each.region === region,
@@ -106,18 +118,33 @@ async function feeNotice({ release, type }, profile, region) {
     return notice(
       `This platform charges for each node, and lists no fee for this type in ${region}: it is not eligible, or the fee is unknown.`,
     );
+  const freshness = freshnessOf(region, "node_fee", type.instance_type);
+  if (freshness.isExpired) return notice(`This platform charges for each node. ${expiryReason(freshness)}`);
+  const stale = staleCaution(freshness);
   return notice(
-    `This platform adds ${hourly(fee.usd_per_hour)} an hour in ${region}${fee.is_stale ? " (a stale figure)" : ""}. The prices here leave that out.`,
+    `This platform adds ${hourly(fee.usd_per_hour)} an hour in ${region}${stale ? ` (${stale[0]})` : ""}. The prices here leave that out.`,
   );
+}
+
+/** Whether the pods that the visitor left in the calculator fit this node, and if not, by how much. */
+function yourPods(subject, profile, node) {
+  if (!lastLink("index")) return null;
+  const { question, remarks } = understand(parse(lastLink("index")));
+  if (remarks.some(({ isError }) => isError) || !question.pods.length) return null;
+  const room = roomOn(node, daemonsOn(summaryOf(subject, profile), question, subject.release.index), question.lowMemory);
+  const planner = new Planner(question.pods);
+  const shortfall = planner.shortfall(room);
+  if (shortfall) return html("p", { class: "notice", id: "your-pods" }, `Your pods in the calculator do not fit. ${shortfall}`);
+  const { each, working } = planner.plan(room);
+  const holds = each ? `One node holds ${whole(each)} of your pods in the calculator.` : `Your pods in the calculator pack onto ${counted(working, "node")}.`;
+  return html("p", { class: "fine", id: "your-pods" }, holds);
 }
 
 /** @type {(subject: Subject, profile: string, region: string) => Promise<unknown[]>} */
 export async function terms(subject, profile, region) {
-  const { release, cloud, type } = subject;
-  const path = cloud.profiles.find((each) => each.profile === profile)?.path;
-  const [nodes, fee] = await Promise.all([path && release.file(path, byName), feeNotice(subject, profile, region)]);
+  const { type } = subject;
+  const [node, fee] = await Promise.all([subject.nodeUnder(profile), feeNotice(subject, profile, region)]);
   const { description, is_confirmed: isConfirmed } = summaryOf(subject, profile);
-  const node = nodes?.get(type.instance_type);
   const about = fine(sentence(description), !isConfirmed && tag(UNCONFIRMED));
   if (!node) return [about, notice(`Unknown under ${profile}. ${sentence(noNode(type).reason)}`)];
 
@@ -148,6 +175,7 @@ export async function terms(subject, profile, region) {
       ),
     ),
     ledger(node, taken),
+    yourPods(subject, profile, node),
     fine(`At most ${counted(node.max_pods, "pod")}: ${node.max_pods_reason}. ${volumes}`, launcher),
   ];
 }

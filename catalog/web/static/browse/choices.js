@@ -1,8 +1,7 @@
 // What the visitor has chosen in the catalogue, and the link that holds it.
 
-import { pricingsIn } from "../calculator/prices.js";
 import { COLUMNS, FIRST_SHOWN, NAME } from "./columns.js";
-import { fragmentOf } from "./link.js";
+import { fragmentOf, pricedAs } from "./link.js";
 
 /** @import { Link } from "./link.js" */
 
@@ -11,6 +10,7 @@ import { fragmentOf } from "./link.js";
  * @property {string[]} clouds those that are listed
  * @property {Record<string, string>} regions for every cloud of the release
  * @property {string} prices as `--pricing` spells it
+ * @property {string} os linux or windows
  * @property {string} search
  * @property {boolean} isPricedOnly
  * @property {Record<string, string>} filters by column
@@ -24,24 +24,24 @@ import { fragmentOf } from "./link.js";
 export const MOST_COMPARED = 4;
 export const FIRST_SORT = "usd_per_hour";
 const KEYS = COLUMNS.map((column) => column.key);
-// The plan is chosen once, for the whole table.
-export const FILTERED = COLUMNS.filter((column) => column.key !== "pricing");
+// The plan is chosen once, for the whole table. A whole card's memory would find types that have an eighth of it.
+export const FILTERED = COLUMNS.filter((column) => !["pricing", "accelerator_memory_gib"].includes(column.key));
 
 /** @type {(link: Link, index: any, release: string) => Choices} */
 export function choicesIn(link, index, release) {
   const allClouds = index.clouds.map((each) => each.cloud);
   const chosen = (key, noun, choices) =>
-    link
-      .all(key)
-      .flatMap((list) => list.split(","))
-      .map((asked) => link.choice(noun, asked, choices));
+    link.distinct(key, link.all(key).flatMap((list) => list.split(","))).map((asked) => link.choice(noun, asked, choices));
   const clouds = chosen("cloud", "cloud", allClouds);
+  // An empty value asks for no cloud, whereas one that the release lacks is ignored.
+  const isNarrowed = clouds.some(Boolean) || link.all("cloud").includes("");
   const columns = chosen("columns", "column", KEYS);
   const sorts = [NAME.key, ...KEYS].flatMap((key) => [key, `-${key}`]);
 
   const regions = Object.fromEntries(index.clouds.map((each) => [each.cloud, each.default_region]));
-  for (const place of link.all("region")) {
-    const [asked, region = ""] = place.split(",");
+  for (const place of link.distinct("region", link.all("region"), (each) => each.split(",")[0])) {
+    const [asked, ...rest] = place.split(",");
+    const region = rest.join();
     const cloud = index.clouds.find((each) => each.cloud === asked.toLowerCase());
     if (cloud)
       regions[cloud.cloud] = link.choice(
@@ -56,29 +56,25 @@ export function choicesIn(link, index, release) {
       );
   }
 
-  const filters = FILTERED.map(({ key, kind }) => [
-    key,
-    kind === "flag" ? link.choice(key, link.one(key), ["yes", "no"]) : link.one(key),
-  ]);
-  const compared = [...new Set(link.all("compare").filter(Boolean))];
+  // Links from before the share of a card had a column of its own filter on the card's memory.
+  const asked = (key) => link.one(key) || (key === "accelerator_share_gib" ? link.one("accelerator_memory_gib") : "");
+  const filters = FILTERED.map(({ key, kind }) => [key, kind === "flag" ? link.choice(key, asked(key), ["yes", "no"]) : asked(key)]);
+  const compared = link.distinct("compare", link.all("compare")).filter(Boolean);
+  const isComparing = link.choice("view", link.one("view"), ["compare"]) === "compare";
+  if (isComparing && !compared.length) link.remark("The link asks for a comparison, but names no type. It is ignored.");
   if (compared.length > MOST_COMPARED)
     link.remark(`The link compares ${compared.length} types. The first ${MOST_COMPARED} are used.`);
   return {
-    clouds: clouds.length ? allClouds.filter((cloud) => clouds.includes(cloud)) : allClouds,
+    clouds: isNarrowed ? allClouds.filter((cloud) => clouds.includes(cloud)) : allClouds,
     regions,
-    prices: link.choice(
-      "plan",
-      link.one("prices"),
-      pricingsIn(index).flatMap(([, pricings]) => pricings),
-      "on-demand",
-    ),
+    ...pricedAs(link, index),
     search: link.one("search"),
     isPricedOnly: link.choice("value of priced", link.one("priced"), ["yes", "no"]) === "yes",
     filters: Object.fromEntries(filters.filter(([, text]) => text)),
     columns: columns.length ? columns.filter(Boolean) : FIRST_SHOWN,
     sort: link.choice("order", link.one("sort"), sorts),
     compared: compared.slice(0, MOST_COMPARED),
-    isComparing: link.choice("view", link.one("view"), ["compare"]) === "compare" && compared.length > 0,
+    isComparing: isComparing && compared.length > 0,
     release,
   };
 }
@@ -101,6 +97,7 @@ export function linkTo(choices, index) {
     ],
     ...moved.map(({ cloud }) => ["region", `${cloud},${choices.regions[cloud]}`]),
     ["prices", choices.prices === "on-demand" ? null : choices.prices],
+    ["os", choices.os === "linux" ? null : choices.os],
     ["priced", choices.isPricedOnly ? "yes" : null],
     ...Object.entries(choices.filters),
     ["columns", unless(choices.columns, FIRST_SHOWN)],

@@ -6,6 +6,7 @@ import { noPrice } from "./columns.js";
 /** @import { Column } from "./facts.js" */
 
 const BYTE_ORDER_MARK = "\uFEFF"; // Without it, Excel does not read the file as UTF-8.
+const DAY = 86_400_000;
 const FORMULA_START = /^(\s*[=+\-@]|[\t\r])/;
 
 /** Unknown is empty. Text that a spreadsheet would run as a formula gets an apostrophe before it. */
@@ -28,9 +29,14 @@ export function downloadCsv(rows, columns, version) {
     instance_type: (row) => row.instance_type,
     ...Object.fromEntries(columns.map((column) => [column.key, column.value])),
     region: (row) => row.region,
+    os: (row) => row.os,
     pricing: (row) => row.price?.pricing,
     unpriced_reason: (row) => (row.price?.usdPerHour == null ? noPrice(row).reason : null),
-    is_stale: (row) => row.price?.isStale,
+    is_stale: (row) => row.price && row.price.freshness.staleAge != null,
+    price_age_days: (row) => row.price?.freshness.staleAge && Number((row.price.freshness.staleAge / DAY).toFixed(1)),
+    credit: (row) => row.footing.credit,
+    has_known_zones: (row) => row.footing.hasKnownZones,
+    shape_doubt: (row) => row.shape_doubt,
     profile: (row) => row.profile,
     unsupported_reason: (row) => row.node?.unsupported_reason,
     release: () => version,

@@ -1,7 +1,8 @@
 // The hardware facts of a type, as columns: what each is called, how it reads, and why it may be missing.
 
 import { html } from "../calculator/dom.js";
-import { capitalised, makerName } from "../calculator/format.js";
+import { capitalised, fixed, makerName } from "../calculator/format.js";
+import { acceleratorGib } from "../calculator/search.js";
 
 /**
  * Why a row has no value in a column.
@@ -33,6 +34,7 @@ const notOnGcp = (type) => (type.cloud === "gcp" ? unknown("Google’s list of t
 const ofAccelerator = (type) => (type.accelerators === 0 ? none("It has no accelerator.") : notGiven(type));
 const ofLocalDisk = (type) => (type.local_disk_gib === 0 ? none("It has no local disk.") : notGiven(type));
 const ofHypervisor = (type) => (type.is_bare_metal ? none("It is bare metal.") : onAwsOnly(type));
+const ofScore = () => unknown("This release has no score for its CPU.");
 const ofRetirement = () => none("None is announced.");
 
 const PLAIN_TEXT = { number: figure, text: String, flag: (/** @type {boolean} */ value) => (value ? "yes" : "no") };
@@ -73,6 +75,8 @@ export const FACTS = [
   cpu("architecture", "Architecture", "text"),
   cpu("cpu_manufacturer", "CPU maker", "text", { text: makerName }),
   cpu("cpu_model", "CPU model", "text", { text: (models) => models.replaceAll(", ", " or ") }),
+  cpu("cpu_score", "CPU score", "number", { text: fixed(2), absence: ofScore }),
+  cpu("cpu_score_source", "Source of the score", "text", { absence: ofScore }),
   cpu("is_burstable", "Burstable", "flag"),
 
   memory("memory_gib", "Memory", "number", { unit: "GiB", value: (type) => type.memory_mib / 1024 }),
@@ -85,6 +89,12 @@ export const FACTS = [
   accelerator("accelerator_kind", "Accelerator kind", "text", { text: spelt, absence: ofAccelerator }),
   accelerator("accelerator_manufacturer", "Accelerator maker", "text", { text: makerName, absence: ofAccelerator }),
   accelerator("accelerator_model", "Accelerator model", "text", { absence: ofAccelerator }),
+  accelerator("accelerator_share_gib", "Accelerator memory", "number", {
+    unit: "GiB",
+    value: acceleratorGib,
+    text: (gib) => figure(Number(gib.toFixed(2))),
+    absence: ofAccelerator,
+  }),
   accelerator("accelerator_memory_gib", "Memory of a whole device", "number", { unit: "GiB", absence: ofAccelerator }),
 
   network("network_gbps", "Peak network", "number", { unit: "Gbit/s" }),
@@ -157,6 +167,7 @@ export function cautionsOf(type) {
   return [
     ...(type.is_burstable ? [["burstable", "It cannot sustain all its vCPUs."]] : []),
     ...(type.is_deprecated ? [old] : []),
+    ...(type.shape_doubt ? [["shape in doubt", type.shape_doubt]] : []),
   ];
 }
 

@@ -36,9 +36,11 @@ function testOf(column, text) {
     return (value) => alternativesIn(value).some((each) => each.toLowerCase() === text.toLowerCase());
   const [least, most] = endsOf(text).map((end) => (tidied(end) ? numberIn(end, column) : null));
   if (least != null && most != null && least > most) throw new Refusal("The least is above the most.");
-  // Rounded as prices are, or a month at $70.08 would be found just above 70.08.
-  const exact = (value) => Number(value.toFixed(9));
-  return (value) => exact(value) >= (least ?? -Infinity) && exact(value) <= (most ?? Infinity);
+  // A figure counts as it is shown, or a row that reads 8.00 could fail "at least 8".
+  return (value) => {
+    const shown = Number(column.text(value).replace(/[^\d.-]/g, ""));
+    return shown >= (least ?? -Infinity) && shown <= (most ?? Infinity);
+  };
 }
 
 /** A type that may land on several CPU models matches each of them. @param {string} value */

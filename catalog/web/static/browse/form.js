@@ -14,8 +14,8 @@ import { regionLabel } from "./types.js";
 /** @import { Column } from "./facts.js" */
 
 const MAIN_FILTERS = [
-  ...["vcpus", "memory_gib", "usd_per_hour", "category", "architecture", "cpu_manufacturer"],
-  ...["accelerators", "accelerator_model", "network_gbps", "local_disk_gib", "is_burstable", "is_deprecated"],
+  ...["vcpus", "memory_gib", "usd_per_hour", "cpu_score", "category", "architecture", "cpu_manufacturer"],
+  ...["accelerators", "accelerator_model", "accelerator_share_gib", "network_gbps", "local_disk_gib", "is_burstable", "is_deprecated"],
 ].map(columnNamed);
 
 const form = find("#choices");
@@ -81,12 +81,18 @@ export function fillForm(choices, index) {
 
   find("#places").replaceChildren(...index.clouds.map(place), ...[...lacking].map(gap));
   form.elements.prices.replaceChildren(...pricingsIn(index).map(plans));
+  form.elements.os.value = choices.os;
   form.elements.priced.checked = choices.isPricedOnly;
   find("#main-filters").replaceChildren(...MAIN_FILTERS.map(field));
   find("#other-filters").replaceChildren(...sections(others, field));
   find("#columns").replaceChildren(...sections(COLUMNS, check));
   find("#words").value = choices.search;
   if (others.some(({ key }) => choices.filters[key])) find("#other-filters").parentElement.open = true;
+}
+
+export function emptyFilters() {
+  for (const control of findAll("[data-filter] :is(input, select)", form)) control.value = "";
+  form.elements.priced.checked = false;
 }
 
 /** @returns {Partial<Choices>} */
@@ -102,6 +108,7 @@ export function readForm() {
       findAll("[data-region-of]", form).map((select) => [select.dataset.regionOf, select.value]),
     ),
     prices: form.elements.prices.value,
+    os: form.elements.os.value,
     isPricedOnly: form.elements.priced.checked,
     filters: Object.fromEntries(filters.filter(([, text]) => text)),
     columns: checked("column"),
@@ -111,11 +118,11 @@ export function readForm() {
 /**
  * Adds what a cloud's files tell: its regions' names, and the values that its types have.
  * @param {string} cloud
- * @param {{rows: any[], regionNames: Map<string, string | null>}} loaded
+ * @param {{rows: any[], regions: Map<string, any>}} loaded
  */
-export function addChoices(cloud, { rows, regionNames }) {
-  const regions = findAll("[data-region-of]", form).find((select) => select.dataset.regionOf === cloud);
-  for (const each of regions.options) each.textContent = regionLabel(each.value, regionNames);
+export function addChoices(cloud, { rows, regions }) {
+  const places = findAll("[data-region-of]", form).find((select) => select.dataset.regionOf === cloud);
+  for (const each of places.options) each.textContent = regionLabel(each.value, regions);
 
   for (const column of FILTERED.filter((each) => each.kind === "text")) {
     const select = find(`[data-filter="${column.key}"] select`, form);

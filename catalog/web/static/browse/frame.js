@@ -1,9 +1,10 @@
 // What both views share: following a link to its release, the notices, and waiting for files.
 
-import { warnings } from "../calculator/about.js";
+import { drawSpotMeaning, drawVersion, warnings } from "../calculator/about.js";
 import { find, findAll, html, linkButton } from "../calculator/dom.js";
-import { age } from "../calculator/format.js";
+import { onEachLink } from "../calculator/journey.js";
 import { MissingRelease, Release } from "../calculator/release.js";
+import { announce, ignoreStrayClicks, redraw } from "../calculator/steady.js";
 import { Link, fragmentOf } from "./link.js";
 
 /** The view cannot be shown, and trying again would not help. */
@@ -38,44 +39,17 @@ export function failure(error, retry, lead = "") {
 }
 
 /**
- * Unchanged content stays in place, or a screen reader would repeat it at each keystroke.
- * @param {HTMLElement} box
- * @param {Element[]} lines
- */
-export function announce(box, lines) {
-  if (box.textContent !== lines.map((line) => line.textContent).join("")) box.replaceChildren(...lines);
-}
-
-/**
- * The remarks on the link, and what is old or stale in the release and in the regions on screen.
+ * The remarks on the link, and what is old, stale or unknown in the release and in the regions on screen.
  * @param {string[]} linkRemarks
  * @param {Release} release
- * @param {{cloud: any, region: string}[]} places each with its cloud's entry in the index
+ * @param {import("../calculator/about.js").Footing[]} footings
  */
-export function drawNotices(linkRemarks, release, places) {
-  /** @type {any[]} all that `warnings` reads of a market */
-  const markets = places.map(({ cloud, region }) => ({
-    cloud: cloud.cloud,
-    region,
-    listing: cloud.regions.find((each) => each.region === region),
-  }));
+export function drawNotices(linkRemarks, release, footings) {
   announce(
     find("#notices"),
-    [...linkRemarks, ...warnings(release.index, markets)].map((each) => notice(each)),
+    [...linkRemarks, ...warnings(release.index, footings)].map((each) => notice(each)),
   );
-}
-
-/**
- * Replaces a box's content. Its table stays scrolled, and the focus stays on the same `data-key`.
- * @param {HTMLElement} box
- * @param {...any} content
- */
-export function redraw(box, ...content) {
-  const key = box.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  const { scrollLeft: left, scrollTop: top } = find(".scroll", box) ?? {};
-  box.replaceChildren(...content.flat().filter(Boolean));
-  if (left || top) find(".scroll", box)?.scrollTo({ left, top });
-  if (key) find(`[data-key="${CSS.escape(key)}"]`, box)?.focus({ preventScroll: true });
+  drawSpotMeaning(footings);
 }
 
 /** @type {WeakMap<HTMLElement, object>} */
@@ -90,22 +64,13 @@ export async function fillWhenLoaded(box, content) {
   const turn = {};
   latestTurns.set(box, turn);
   box.setAttribute("aria-busy", "true");
+  box.style.minHeight = `${box.offsetHeight}px`; // or all that is below would jump up and back
   redraw(box, html("p", { class: "nothing" }, "Loading…"));
   const filling = await content().catch((error) => [failure(error, () => fillWhenLoaded(box, content))]);
   if (latestTurns.get(box) !== turn) return;
   redraw(box, filling);
+  box.style.minHeight = "";
   box.setAttribute("aria-busy", "false");
-}
-
-function drawRelease({ index }, named) {
-  const time = html(
-    "time",
-    { datetime: index.created, title: index.created },
-    `${age(Date.now() - Date.parse(index.created))} old`,
-  );
-  find("#release").replaceChildren("Release ", html("b", {}, index.version), ", ", time);
-  for (const link of findAll("nav a"))
-    link.href = link.getAttribute("href").split("#")[0] + (named ? `#release=${named}` : "");
 }
 
 function toLatest(error) {
@@ -140,7 +105,7 @@ export function followLinks(prepare) {
       const release = kept ?? (await Release.open(named));
       if (turn !== latestTurn) return;
       opened = { named, release };
-      drawRelease(release, named);
+      drawVersion(release.index);
       const draw = await prepare(release, link, named);
       if (turn !== latestTurn) return;
       show(true);
@@ -153,11 +118,11 @@ export function followLinks(prepare) {
         opened = null;
         follow();
       };
-      find("#notices").replaceChildren(failure(error instanceof MissingRelease ? toLatest(error) : error, retry));
+      redraw(find("#notices"), failure(error instanceof MissingRelease ? toLatest(error) : error, retry));
     }
     document.body.setAttribute("aria-busy", "false");
   }
 
-  addEventListener("hashchange", follow);
-  follow();
+  ignoreStrayClicks();
+  onEachLink(follow);
 }

@@ -1,6 +1,8 @@
 // The state of a view lives in the URL's fragment, which no server sees.
 // Links are kept and shared: a key may be added, and none may change its meaning.
 
+import { pricingsIn } from "../calculator/prices.js";
+
 /** Reads a fragment, and keeps a sentence on each part of it that could not be followed. */
 export class Link {
   #entries;
@@ -46,6 +48,21 @@ export class Link {
     return found ?? fallback;
   }
 
+  /**
+   * The first of the values that have one identity, in any letter case.
+   * @param {string} key
+   * @param {string[]} values
+   * @param {(value: string) => string} [identityOf]
+   */
+  distinct(key, values, identityOf = (value) => value) {
+    const identities = values.map((value) => identityOf(value).toLowerCase());
+    return values.filter((value, at) => {
+      const isFirst = identities.indexOf(identities[at]) === at;
+      if (value && !isFirst) this.remark(`The link’s “${key}” has “${identityOf(value)}” twice. The first is used.`);
+      return isFirst;
+    });
+  }
+
   /** @param {string} sentence */
   remark(sentence) {
     this.#remarks.add(sentence);
@@ -70,6 +87,21 @@ export function fragmentOf(entries) {
   return `#${given.toString().replaceAll("%2C", ",").replaceAll("%3A", ":")}`;
 }
 
-/** @param {{cloud: string, type: string, region?: string, profile?: string, release?: string}} parts */
-export const typeLink = (parts) =>
-  `type.html${fragmentOf(Object.entries(parts).map(([key, value]) => [key, value || null]))}`;
+/** @param {Record<string, string>} parts by the type view's keys; one at its default is left out */
+export function typeLink(parts) {
+  const isDefault = (value) => ["", "on-demand", "linux"].includes(value);
+  return `type.html${fragmentOf(Object.entries(parts).map(([key, value]) => [key, isDefault(value) ? null : value]))}`;
+}
+
+/**
+ * The pricing plan and the operating system that a link asks for.
+ * @param {Link} link
+ * @param {any} index the release's
+ */
+export function pricedAs(link, index) {
+  const pricings = pricingsIn(index).flatMap(([, some]) => some);
+  return {
+    prices: link.choice("plan", link.one("prices").replace(/:no_upfront$/, ""), pricings, "on-demand"),
+    os: link.choice("system", link.one("os"), ["linux", "windows"], "linux"),
+  };
+}

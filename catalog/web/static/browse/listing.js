@@ -4,16 +4,17 @@ import { html, linkButton } from "../calculator/dom.js";
 import { cloudName } from "../calculator/format.js";
 import { cloudLabel } from "../calculator/marks.js";
 import { FIRST_SORT, MOST_COMPARED } from "./choices.js";
-import { COLUMNS, NAME, cautionsOfRow, idOf, inTableOrder, isSameId } from "./columns.js";
+import { COLUMNS, NAME, cautionsOfRow, columnsShown, idOf, isSameId } from "./columns.js";
 import { absent, grouped, shown, tag } from "./facts.js";
 import { typeLink } from "./link.js";
+import { sortingHead } from "./tables.js";
 import { breakable } from "./types.js";
 
 /** @import { Choices } from "./choices.js" */
 /** @typedef {(change: Partial<Choices>) => void} OnEdit */
 
-function nameLink(row, { release }) {
-  const href = typeLink({ cloud: row.cloud, type: row.instance_type, region: row.price && row.region, release });
+function nameLink(row, { prices, os, release }) {
+  const href = typeLink({ cloud: row.cloud, type: row.instance_type, region: row.region, prices, os, release });
   return html("a", { href }, breakable(row.instance_type));
 }
 
@@ -22,17 +23,10 @@ const scrolling = (label, table) =>
 const without = (choices, id) => ({ compared: choices.compared.filter((each) => !isSameId(each, id)) });
 
 function heading(column, choices, onEdit) {
-  // A search puts an exact name first, until an order is asked for.
+  // A search has an order of its own, until one is asked for.
   const sort = choices.sort || (choices.search.trim() ? "" : FIRST_SORT);
-  const order = { [column.key]: "ascending", [`-${column.key}`]: "descending" }[sort];
-  const button = html(
-    "button",
-    { type: "button", "data-key": `sort ${column.key}` },
-    column.title,
-    column.unit && `, ${column.unit}`,
-  );
-  button.addEventListener("click", () => onEdit({ sort: order === "ascending" ? `-${column.key}` : column.key }));
-  return html("th", { scope: "col", class: column.kind, "aria-sort": order }, button);
+  const title = [column.title, column.unit].filter(Boolean).join(", ");
+  return sortingHead({ ...column, title }, sort, (order) => onEdit({ sort: order }));
 }
 
 function pickBox(row, choices, onEdit) {
@@ -53,7 +47,7 @@ function pickBox(row, choices, onEdit) {
 
 /** @type {(rows: any[], choices: Choices, onEdit: OnEdit) => HTMLElement} */
 export function typesTable(rows, choices, onEdit) {
-  const columns = inTableOrder(choices.columns);
+  const columns = columnsShown(choices);
   const cell = (column, row) => {
     const value = column.value(row);
     const content = value == null ? absent(column.absence(row)) : column.text(value);

@@ -7,7 +7,7 @@ const ROWS_AT_FIRST = 8;
 
 /**
  * @param {string} label for screen readers
- * @param {string[]} titles
+ * @param {(string | HTMLElement)[]} titles or whole headings
  * @param {HTMLElement[]} rows
  */
 export function table(label, titles, rows) {
@@ -17,7 +17,7 @@ export function table(label, titles, rows) {
     html(
       "tr",
       {},
-      titles.map((title) => html("th", { scope: "col" }, title)),
+      titles.map((title) => (typeof title === "string" ? html("th", { scope: "col" }, title) : title)),
     ),
   );
   const grid = html("table", { class: "grid" }, head, html("tbody", {}, rows));
@@ -41,12 +41,12 @@ export const row = (attributes, heading, cells) =>
  * The labels of the tables that the visitor has unfolded.
  * @type {Set<string>}
  */
-const unfolded = new Set();
+export const unfolded = new Set();
 
 /**
  * A long table shows its first rows and the current one, and a button for the rest.
  * @param {string} label what the rows are, in the plural
- * @param {string[]} titles
+ * @param {(string | HTMLElement)[]} titles
  * @param {HTMLElement[]} rows
  * @param {(row: HTMLElement, at: number) => boolean} [isLeading]
  */
@@ -60,8 +60,22 @@ export function foldedTable(label, titles, rows, isLeading = (_, at) => at < ROW
     if (!unfolded.delete(label)) unfolded.add(label);
     fold();
   });
+  button.dataset.key = `fold ${label}`;
   if (rest.length > 1) fold();
   return [table(label, titles, rows), rest.length > 1 && button];
+}
+
+/**
+ * A column's heading, which sorts by it and then reverses the order.
+ * @param {{key: string, title: unknown, kind?: string}} column
+ * @param {string} sort the table's: a key, with "-" before it for the largest first
+ * @param {(sort: string) => void} onSort
+ */
+export function sortingHead({ key, title, kind }, sort, onSort) {
+  const order = { [key]: "ascending", [`-${key}`]: "descending" }[sort];
+  const button = html("button", { type: "button", "data-key": `sort ${key}` }, title);
+  button.addEventListener("click", () => onSort(order === "ascending" ? `-${key}` : key));
+  return html("th", { scope: "col", class: kind, "aria-sort": order }, button);
 }
 
 /**

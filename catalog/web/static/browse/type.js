@@ -1,99 +1,86 @@
-// The type view: finds the link's type, and ties the chosen region and profile to each card.
+// The type view: ties the chosen region and profile to each card.
 
+import { oldest, staleCaution } from "../calculator/ages.js";
 import { find, html } from "../calculator/dom.js";
-import { cloudName, counted, dollars, hourly, listed } from "../calculator/format.js";
+import { HOURS_A_MONTH } from "../calculator/fit.js";
+import { counted, dollars, hourly } from "../calculator/format.js";
+import { carried, keepPosition, lastLink, lastValues, noteLink, resumed } from "../calculator/journey.js";
 import { cloudLabel } from "../calculator/marks.js";
-import { isNamedBy, searched } from "../calculator/search.js";
+import { holdingStill, redraw } from "../calculator/steady.js";
 import { everyProfile, terms } from "./allocatable.js";
+import { alternatives } from "./alternatives.js";
+import { MOST_COMPARED } from "./choices.js";
+import { isSameId } from "./columns.js";
+import { customForm } from "./custom-form.js";
 import { cautionsOf, figure, tag } from "./facts.js";
-import { Unavailable, drawNotices, fillWhenLoaded, followLinks, redraw } from "./frame.js";
+import { drawNotices, fillWhenLoaded, followLinks } from "./frame.js";
 import { hardware } from "./hardware.js";
 import { priceHistory } from "./history.js";
-import { fragmentOf, typeLink } from "./link.js";
-import { fine } from "./tables.js";
-import { everyPlan, everyRegion, offersIn } from "./type-prices.js";
-import { HOURS_A_MONTH, STALE, breakable, hardwareOf, regionLabel } from "./types.js";
+import { pricedAs, typeLink } from "./link.js";
+import { subjectOf } from "./subject.js";
+import { fine, unfolded } from "./tables.js";
+import { REGION_SORTS, everyPlan, everyRegion, offersIn } from "./type-prices.js";
+import { breakable, footingOf, regionLabel, secondHand } from "./types.js";
 
-/** @import { Release } from "../calculator/release.js" */
+/** @import { Subject } from "./subject.js" */
+/** @typedef {{region: string, profile: string, prices: string, os: string, sort: string}} Chosen */
 
-/**
- * The type on screen, with all that its cards draw on.
- * @typedef {object} Subject
- * @property {Release} release
- * @property {string} named the release that the link names, if any
- * @property {any} cloud its cloud's entry in the index
- * @property {any} type its row of instance_types
- * @property {any} file its types file
- * @property {any} entry its part of that file
- * @property {any[]} offers
- * @property {Map<string, string | null>} regionNames
- */
-
-const MOST_SUGGESTED = 5;
+const SELECTS = ["region", "profile", "os"];
 
 /** @type {Subject} */
 let subject;
-let chosen = { region: "", profile: "" };
+/** @type {Chosen} */
+let chosen;
+const settle = keepPosition("type", () => [...unfolded], (labels) => {
+  for (const label of labels) unfolded.add(label);
+  drawTables();
+});
 
-const catalogueLink = (text, named, ...entries) =>
-  html("a", { href: `catalogue.html${fragmentOf([...entries, ["release", named || null]])}` }, text);
-
-/** @type {(release: Release, named: string, askedCloud: string, name: string) => Promise<Subject>} */
-async function subjectOf(release, named, askedCloud, name) {
-  const { clouds, version } = release.index;
-  const browse = catalogueLink("Browse the catalogue.", named);
-  if (!name.trim()) throw new Unavailable("The link names no type.", browse);
-  const candidates = clouds.filter(({ cloud }) => !askedCloud || cloud === askedCloud.trim().toLowerCase());
-  if (!candidates.length) {
-    const others = listed(clouds.map(({ cloud }) => cloudName(cloud)));
-    throw new Unavailable(`Release ${version} has no types of “${cloudName(askedCloud)}”, only of ${others}.`, browse);
-  }
-
-  const types = (await Promise.all(candidates.map((cloud) => hardwareOf(release, cloud)))).flatMap(
-    (each) => each.types,
-  );
-  const near = searched(types, name, (each) => each);
-  const spellings = near.filter((each) => isNamedBy(each, name));
-  const type = types.find((each) => each.instance_type === name) ?? (spellings.length === 1 && spellings[0]);
-  if (!type) {
-    const suggestion = (each) => [
-      html(
-        "a",
-        { href: typeLink({ cloud: each.cloud, type: each.instance_type, release: named }) },
-        each.instance_type,
-      ),
-      " · ",
-    ];
-    throw new Unavailable(
-      `Release ${version} has no type “${name}”.`,
-      ...near.slice(0, MOST_SUGGESTED).flatMap(suggestion),
-      browse,
-    );
-  }
-
-  const cloud = candidates.find((each) => each.cloud === type.cloud);
-  const [file, { regionNames }] = await Promise.all([release.file(type.path), hardwareOf(release, cloud)]);
-  const entry = file.types.find((each) => each.instance_type === type.instance_type);
-  return { release, named, cloud, type, file, entry, offers: offersIn(entry), regionNames };
+/** Links to the other views as they were left, with this type added. */
+function onward(offer) {
+  const { cloud, instance_type: name, family } = subject.type;
+  const id = `${cloud},${name}`;
+  const ofOtherClouds = (view, key) => lastValues(view, key).filter((value) => value && value.split(",")[0] !== cloud);
+  const others = lastValues("catalogue", "compare").filter((each) => !isSameId(each, id));
+  const always = carried({ ...chosen, release: subject.named });
+  const browsing = {
+    ...always,
+    os: [chosen.os !== "linux" && chosen.os],
+    ...(offer && { region: [...ofOtherClouds("catalogue", "region"), `${cloud},${offer.region}`] }),
+  };
+  // A calculator's link without clouds means all of them.
+  const isOnAll = lastLink("index") && !lastValues("index", "cloud").length;
+  const kept = isOnAll ? subject.release.index.clouds.map((each) => each.cloud).filter((each) => each !== cloud) : ofOtherClouds("index", "cloud");
+  const fitting = {
+    ...always,
+    cloud: [...kept, `${cloud},${chosen.region},${chosen.profile}`],
+    unticked: ofOtherClouds("index", "unticked"),
+    type: [id],
+    search: [],
+  };
+  const link = (text, href) => html("a", { href }, text);
+  return [
+    !subject.model && link("Compare with others", resumed("catalogue", { ...browsing, compare: [...others.slice(1 - MOST_COMPARED), id], search: [], view: [] })),
+    link(`The ${family} series`, resumed("catalogue", { ...browsing, cloud: [cloud], family: [family] }, ["compare", "columns", "sort"])),
+    offer && !subject.model && link("Fit pods on it", resumed("index", fitting)),
+  ];
 }
 
 function summary(offer) {
-  const { type, named } = subject;
+  const { type, regions } = subject;
   const { cloud, instance_type: name } = type;
   const stat = (value, meaning) => html("p", {}, html("b", {}, value), " ", html("span", {}, meaning));
-  const price = (usd, plan) =>
-    usd == null
-      ? stat("No price", plan)
-      : stat(hourly(usd), `an hour ${plan}, ${dollars(usd * HOURS_A_MONTH)} a month`);
+  const system = chosen.os === "windows" ? " with Windows" : "";
+  const price = (rate, plan) =>
+    rate?.usd == null
+      ? stat(rate?.freshness.isExpired ? "Expired" : "No price", plan + system)
+      : stat(hourly(rate.usd), `an hour ${plan}${system}, ${dollars(rate.usd * HOURS_A_MONTH)} a month`);
   const accelerators =
     type.accelerators > 0 && `${figure(type.accelerators)} × ${type.accelerator_model ?? "accelerator"}`;
-  const cautions = [...cautionsOf(type), ...(offer?.isStale ? [STALE] : [])];
-  const place = offer ? [["region", `${cloud},${offer.region}`]] : [];
-  const calculator = fragmentOf([
-    ["cloud", `${cloud},${chosen.region},${chosen.profile}`],
-    ["type", `${cloud},${name}`],
-    ["release", named || null],
-  ]);
+  const given = offer ? [offer.onDemand, offer.spot].filter((rate) => rate.usd != null) : [];
+  const credit = given.length && regions.get(offer.region)?.credit;
+  const ofPrices = [staleCaution(oldest(given.map((rate) => rate.freshness))), credit && secondHand(credit)];
+  const cautions = [...cautionsOf(type), ...ofPrices.filter(Boolean)];
   return [
     html(
       "header",
@@ -103,18 +90,12 @@ function summary(offer) {
         "p",
         { class: "where" },
         cloudLabel(cloud),
-        [offer && regionLabel(offer.region, subject.regionNames), accelerators]
+        [offer && regionLabel(offer.region, regions), accelerators]
           .filter(Boolean)
           .map((part) => ` · ${part}`),
       ),
       cautions.length > 0 && fine(cautions.map(([, meaning]) => meaning).join(" ")),
-      html(
-        "p",
-        { class: "onward" },
-        catalogueLink("Compare with others", named, ...place, ["compare", `${cloud},${name}`]),
-        catalogueLink(`The ${type.family} series`, named, ["cloud", cloud], ...place, ["family", type.family]),
-        offer && html("a", { href: `index.html${calculator}` }, "Fit pods on it"),
-      ),
+      html("p", { class: "onward" }, onward(offer)),
     ),
     html(
       "div",
@@ -127,38 +108,51 @@ function summary(offer) {
   ];
 }
 
-/** @param {string[]} linkRemarks */
-function draw(linkRemarks) {
-  const { release, cloud, offers } = subject;
-  const { region, profile } = chosen;
-  const offer = offers.find((each) => each.region === region);
-  const nowhere = () => [fine("No region of this release lists it.")];
+const nowhere = () => [fine("No region of this release lists it.")];
 
-  drawNotices(linkRemarks, release, offer ? [{ cloud, region }] : []);
-  find("#region").value = region;
-  find("#profile").value = profile;
-  redraw(find("#summary"), summary(offer));
-  redraw(
-    find("#profiles"),
-    everyProfile(subject, profile, (name) => choose({ profile: name })),
-  );
-  redraw(find("#regions"), offer ? everyRegion(subject, region, (name) => choose({ region: name })) : nowhere());
-  redraw(find("#history"), offer ? priceHistory(subject, offer) : nowhere());
-  const drawn = subject;
-  fillWhenLoaded(find("#allocatable"), () => terms(drawn, profile, region));
-  fillWhenLoaded(find("#plans"), async () => (offer ? everyPlan(drawn, offer) : nowhere()));
+/** The tables whose rows choose the profile and the region. */
+function drawTables() {
+  const offers = offersIn(subject, chosen.os);
+  const from = (box) => (change) => holdingStill(find(box), () => choose(change));
+  redraw(find("#profiles"), everyProfile(subject, chosen.profile, (profile) => from("#profiles")({ profile })));
+  redraw(find("#regions"), offers.length ? everyRegion(subject, offers, chosen, from("#regions")) : nowhere());
 }
 
-/** @param {Partial<typeof chosen>} change */
+/** @param {string[]} linkRemarks */
+async function draw(linkRemarks) {
+  const [drawn, asked] = [subject, chosen];
+  const { region, profile } = chosen;
+  const offer = offersIn(subject, chosen.os).find((each) => each.region === region);
+
+  drawNotices(linkRemarks, subject.release, offer ? [footingOf(subject.type.cloud, region, subject.regions, offer.freshnesses)] : []);
+  for (const key of SELECTS) find(`#${key}`).value = chosen[key];
+  redraw(find("#summary"), summary(offer));
+  drawTables();
+  noteLink("type", { ...chosen, release: subject.named });
+  await Promise.all([
+    fillWhenLoaded(find("#history"), async () => (offer ? priceHistory(drawn, region, asked.os) : nowhere())),
+    fillWhenLoaded(find("#alternatives"), async () => (offer ? alternatives(drawn, asked) : nowhere())),
+    fillWhenLoaded(find("#allocatable"), () => terms(drawn, profile, region)),
+    fillWhenLoaded(find("#plans"), async () => (offer ? everyPlan(drawn, offer, asked) : nowhere())),
+  ]);
+  if (asked === chosen) settle();
+}
+
+/** The fragment for a type of this cloud, with all that was chosen here. @param {string} name */
+function fragmentFor(name) {
+  const link = typeLink({ cloud: subject.type.cloud, type: name, ...chosen, release: subject.named });
+  return link.slice(link.indexOf("#"));
+}
+
+/** @param {Partial<Chosen>} change */
 function choose(change) {
   chosen = { ...chosen, ...change };
-  draw([]);
-  const { type, named } = subject;
-  const link = typeLink({ cloud: type.cloud, type: type.instance_type, ...chosen, release: named });
-  history.replaceState(null, "", link.slice(link.indexOf("#")));
+  history.replaceState(null, "", fragmentFor(subject.type.instance_type));
+  if ("sort" in change) drawTables();
+  else draw([]);
 }
 
-for (const key of ["region", "profile"]) {
+for (const key of SELECTS) {
   find(`#${key}`).addEventListener("change", ({ target }) => choose({ [key]: target.value }));
 }
 
@@ -167,20 +161,26 @@ followLinks(async (release, link, named) => {
   const found = await subjectOf(release, named, link.one("cloud"), link.one("type"));
   return () => {
     subject = found;
-    const { cloud, type, file, offers, regionNames } = subject;
-    const regions = offers.map((offer) => offer.region);
+    const { cloud, type, file, entry } = subject;
+    const regions = offersIn(subject, "linux").map((offer) => offer.region);
     const usual = (choices, preferred) => (choices.includes(preferred) ? preferred : (choices[0] ?? ""));
+    const { prices, os } = pricedAs(link, release.index);
+    const systems = "windows_prices" in entry ? ["linux", "windows"] : ["linux"];
     chosen = {
       region: link.choice("region", link.one("region"), regions, usual(regions, cloud.default_region)),
       profile: link.choice("profile", link.one("profile"), file.profiles, usual(file.profiles, cloud.default_profile)),
+      prices,
+      os: link.choice("system", os, systems, "linux"),
+      sort: link.choice("order", link.one("sort"), REGION_SORTS),
     };
     document.title = `${type.instance_type} · instance-catalog`;
+    find("#os").hidden = !regions.length || systems.length < 2;
     find("#region").hidden = !regions.length;
     find("#region").replaceChildren(
-      ...regions.toSorted().map((value) => html("option", { value }, regionLabel(value, regionNames))),
+      ...regions.toSorted().map((value) => html("option", { value }, regionLabel(value, subject.regions))),
     );
     find("#profile").replaceChildren(...file.profiles.map((name) => html("option", {}, name)));
-    redraw(find("#hardware"), hardware(type));
+    redraw(find("#hardware"), hardware(type), customForm(subject, (name) => (location.hash = fragmentFor(name))));
     draw(link.remarks());
   };
 });

@@ -1,21 +1,18 @@
 // A cloud's types, read from a release.
 
 import { html } from "../calculator/dom.js";
+import { fixed } from "../calculator/format.js";
 import { rowsOf } from "../calculator/release.js";
 import { unknown } from "./facts.js";
 import { tooOld } from "./frame.js";
 
 /** @import { Release } from "../calculator/release.js" */
 
-export const HOURS_A_MONTH = 730;
 export const KIB_PER_GIB = 2 ** 20;
-export const STALE = ["stale", "The latest scrape failed or is in doubt, so this price may be an earlier one."];
 
-/** With a fixed number of decimals, so that the figures of a column line up. @param {number} digits */
-export const decimals = (digits) =>
-  new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits }).format;
-export const twoDecimals = decimals(2);
-const fourDecimals = decimals(4);
+// With a fixed number of decimals, so that the figures of a column line up.
+export const twoDecimals = fixed(2);
+const fourDecimals = fixed(4);
 /** @param {number} usd */
 export const alignedHourly = (usd) => `$${fourDecimals(usd)}`;
 
@@ -34,13 +31,13 @@ export const byName = (file) => new Map(rowsOf(file).map((row) => [row.instance_
 function prepared(file) {
   if (!file.type_paths) return null;
   const types = rowsOf(file).map((type, at) => ({ ...type, path: file.type_paths[at] }));
-  /** @type {Map<string, string | null>} */
-  const regionNames = new Map(file.regions.map((each) => [each.region, each.name]));
-  return { types, regionNames };
+  /** @type {Map<string, any>} */
+  const regions = new Map(file.regions.map((each) => [each.region, each]));
+  return { types, regions };
 }
 
 /**
- * Its rows of instance_types, each with the `path` of its types file, and its regions' names.
+ * Its rows of instance_types, each with the `path` of its types file, and its rows of regions by their codes.
  * @param {Release} release
  * @param {any} cloud an entry of the index
  */
@@ -53,6 +50,21 @@ export async function hardwareOf(release, cloud) {
 /**
  * "eu-west-1 · Europe (Ireland)"
  * @param {string} region
- * @param {Map<string, string | null> | undefined} names
+ * @param {Map<string, any>} regions
  */
-export const regionLabel = (region, names) => [region, names?.get(region)].filter(Boolean).join(" · ");
+export const regionLabel = (region, regions) => [region, regions.get(region)?.name].filter(Boolean).join(" · ");
+
+/**
+ * @param {string} cloud
+ * @param {string} region
+ * @param {Map<string, any>} regions
+ * @param {import("../calculator/ages.js").Freshness[]} freshnesses
+ * @returns {import("../calculator/about.js").Footing}
+ */
+export function footingOf(cloud, region, regions, freshnesses) {
+  const { has_known_zones: hasKnownZones, credit } = regions.get(region) ?? {};
+  return { cloud, region, hasKnownZones: hasKnownZones !== false, credit, freshnesses };
+}
+
+/** @type {(credit: string) => string[]} */
+export const secondHand = (credit) => ["second hand", `Its price is second hand, from ${credit}.`];

@@ -2,7 +2,7 @@
 
 import { html } from "./dom.js";
 import { MIB } from "./fit.js";
-import { counted, dollars, percent, short, whole } from "./format.js";
+import { apportioned, counted, dollars, inCents, percent, short, whole } from "./format.js";
 
 /** Each part of an average node, in millicores and MiB. They sum to the advertised machine. */
 function parts({ node, daemons, plan }, lowMemory) {
@@ -45,11 +45,13 @@ function bar(title, total, segments) {
 
 const swatch = (key) => html("span", { class: "swatch", "data-part": key });
 
-function ledger(node, all, lowMemory) {
+function ledger(exact, lowMemory) {
+  const [cpus, mibs] = ["cpu", "memory"].map((resource) => apportioned(exact.map((part) => part[resource])));
+  const all = exact.map((part, at) => ({ ...part, cpu: cpus[at], memory: mibs[at] }));
   // The low estimate of what is left comes from the high estimate of what the kernel keeps.
   const estimates = lowMemory ? { kernel: "high", allocatable: "low" } : { kernel: "best", allocatable: "best" };
   const line = ({ key, title, cpu, memory, isEstimate = false }, isTotal) => {
-    const about = isEstimate || ["allocatable", "unused"].includes(key) ? "≈ " : "";
+    const about = isEstimate || ["capacity", "allocatable", "unused"].includes(key) ? "≈ " : "";
     return html(
       "tr",
       { class: isTotal ? "total" : null, "data-term": key },
@@ -58,8 +60,11 @@ function ledger(node, all, lowMemory) {
       html("td", {}, memory ? `${about}${whole(memory)} Mi` : "–", estimates[key] && html("small", {}, ` ${estimates[key]} estimate`)),
     );
   };
-  const [reserved, open] = [all.slice(0, 4), all.slice(4)];
-  const sum = (resource) => open.reduce((total, part) => total + part[resource], 0);
+  const [kernel, reserved, open] = [all.slice(0, 1), all.slice(1, 4), all.slice(4)];
+  const total = (key, title, some) => {
+    const sum = (resource) => some.reduce((amount, part) => amount + part[resource], 0);
+    return line({ key, title, cpu: sum("cpu"), memory: sum("memory") }, true);
+  };
   const lines = (some) => some.filter((part) => part.cpu || part.memory).map((part) => line(part, false));
   const heads = ["An average node", "CPU", "Memory"].map((title) => html("th", { scope: "col" }, title));
   return html(
@@ -69,9 +74,11 @@ function ledger(node, all, lowMemory) {
     html(
       "tbody",
       {},
-      line({ key: "advertised", title: "Advertised", cpu: node.vcpus * 1000, memory: node.memory_mib }, true),
+      total("advertised", "Advertised", all),
+      lines(kernel),
+      total("capacity", "Capacity", [...reserved, ...open]),
       lines(reserved),
-      line({ key: "allocatable", title: "Allocatable", cpu: sum("cpu"), memory: sum("memory") }, true),
+      total("allocatable", "Allocatable", open),
       lines(open),
     ),
   );
@@ -83,8 +90,9 @@ function priceSplit({ usd_per_month: monthly, used_share, reserved_share, unused
     { key: "reserved", title: "Reserved", size: reserved_share },
     { key: "unused", title: "Unused", size: unused_share },
   ];
-  const amounts = segments.map(({ key, title, size }) =>
-    html("span", {}, swatch(key), `${title} `, html("b", {}, dollars(monthly * size))),
+  const cents = apportioned(segments.map(({ size }) => 100 * monthly * size), inCents(monthly));
+  const amounts = segments.map(({ key, title }, at) =>
+    html("span", {}, swatch(key), `${title} `, html("b", {}, dollars(cents[at] / 100))),
   );
   const total = `${dollars(monthly)} a month`;
   return html("div", { id: "split" }, bar("Price", total, segments), html("p", { class: "legend" }, amounts));
@@ -107,5 +115,5 @@ export function breakdown(row, lowMemory) {
     bar("Memory", `${short(node.memory_mib / 1024)} GiB`, sized("memory")),
     figures?.usd_per_month != null && priceSplit(figures),
   );
-  return [bars, ledger(node, terms, lowMemory)];
+  return [bars, ledger(terms, lowMemory)];
 }

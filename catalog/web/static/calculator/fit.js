@@ -1,15 +1,23 @@
 // Plans and their cost: the JavaScript copy of the SQL macros fit and fit_report, under their
 // column names. The release's json/vectors.json holds it to the originals.
 
+import { listed, whole } from "./format.js";
 import { Demand, RESOURCES, copies, pack } from "./packing.js";
 
 export const MIB = 2 ** 20;
-const HOURS_A_MONTH = 730;
+export const HOURS_A_MONTH = 730;
 const SHORTAGES = [
   { code: "insufficient_cpu", words: "Insufficient cpu" },
   { code: "insufficient_memory", words: "Insufficient memory" },
   { code: "too_many_pods", words: "Too many pods" },
   { code: "insufficient_gpus", words: "Insufficient gpus" },
+];
+/** An amount of each resource, in words. A lack of memory rounds up, so that it never reads as none. */
+const AMOUNTS = [
+  (millicores) => `${whole(millicores)}m of CPU`,
+  (bytes) => `${whole(Math.ceil(bytes / MIB))} Mi of memory`,
+  (pods) => `${whole(pods)} pod slot${pods === 1 ? "" : "s"}`,
+  (gpus) => `${whole(gpus)} GPU${gpus === 1 ? "" : "s"}`,
 ];
 
 /** @import { Pod } from "./question.js" */
@@ -48,6 +56,15 @@ export class Planner {
   }
 
   /**
+   * By how much the room is too small, as a sentence. Null if it holds the largest pod.
+   * @param {number[]} room
+   */
+  shortfall(room) {
+    const lacks = AMOUNTS.flatMap((amount, r) => (room[r] < this.largest[r] ? amount(this.largest[r] - room[r]) : []));
+    return lacks.length ? `After DaemonSets, a node is ${listed(lacks)} short of ${this.pods.length > 1 ? "the largest" : "one"} pod.` : null;
+  }
+
+  /**
    * A pod without a count fills the nodes.
    * @param {number[]} room which holds the largest pod
    * @param {(working: number) => number} [toBuy] the pool's size, given the nodes that the pods need
@@ -83,6 +100,12 @@ export class Planner {
     return sums;
   }
 }
+
+/**
+ * The price of the work of one vCPU that scores 1. Null without a price or a score.
+ * @type {(usdPerHour: number | null | undefined, type: {vcpus: number, cpu_score?: number | null}) => number | null}
+ */
+export const usdPerCpuWorkHour = (usdPerHour, { vcpus, cpu_score: score }) => (usdPerHour == null || !score ? null : usdPerHour / (vcpus * score));
 
 /**
  * What a plan costs on a machine, and where the money goes.

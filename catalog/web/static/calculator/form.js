@@ -4,6 +4,7 @@ import { find, findAll, html, linkButton } from "./dom.js";
 import { capitalised, cloudName, listed } from "./format.js";
 import { pricingName, pricingsIn } from "./prices.js";
 import { LISTS, MOST_ROWS } from "./state.js";
+import { tidied } from "./typed.js";
 
 /** @import { State } from "./state.js" */
 
@@ -34,17 +35,6 @@ function unusedMachineName() {
   let number = 1;
   while (names.includes(`server-${number}`)) number++;
   return `server-${number}`;
-}
-
-/** Once a row has gone, the second half of a double click would land on whatever took its place. */
-function ignoreRestOfClick() {
-  const done = new AbortController();
-  const swallow = (event) => {
-    if (event.detail < 2) return done.abort();
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  for (const kind of ["mousedown", "click"]) addEventListener(kind, swallow, { capture: true, signal: done.signal });
 }
 
 export class Form {
@@ -78,16 +68,16 @@ export class Form {
       find(`#${list}`).replaceChildren(...state[list].slice(0, MOST_ROWS).map((row) => this.#row(list, row)));
       if (state[list].length > MOST_ROWS) this.#missing.push(`more than ${MOST_ROWS} of “${key}”`);
     }
-    find("#clouds").replaceChildren(...index.clouds.map((cloud) => this.#cloudRow(cloud, state.places)));
+    find("#clouds").replaceChildren(...index.clouds.map((cloud) => this.#cloudRow(cloud, state)));
     const absent = ALL_CLOUDS.filter((cloud) => !index.clouds.some((each) => each.cloud === cloud));
     if (absent.length) find("#clouds").append(html("p", { class: "fine" }, `This release lacks ${listed(absent.map(cloudName))}.`));
-    const clouds = (state.places ?? []).map(({ cloud }) => cloud.toLowerCase());
+    const clouds = [...(state.places ?? []), ...state.unticked].map(({ cloud }) => cloud.toLowerCase());
     clouds.forEach((cloud, at) => {
       if (!index.clouds.some((each) => each.cloud === cloud)) this.#missing.push(`cloud “${cloud}”`);
       else if (clouds.indexOf(cloud) < at) this.#missing.push(`a second region of “${cloud}”`);
     });
 
-    const { prices, platform, min_nodes, arch, memory, include } = this.#element.elements;
+    const { prices, platform, min_nodes, min_cpu_score, arch, memory, include } = this.#element.elements;
     const option = (pricing) => html("option", { value: pricing }, capitalised(pricingName(pricing)));
     prices.replaceChildren(...pricingsIn(index).map(([label, group]) => html("optgroup", { label }, group.map(option))));
     const wanted = { ...state, prices: state.prices.replace(/:no_upfront$/, ""), zones: state.zones.replace(/^1$/, "") };
@@ -97,10 +87,12 @@ export class Form {
     }
     platform.checked = this.#among(["yes", "no"], state.platform, "platform") === "yes";
     min_nodes.value = state.min_nodes;
+    min_cpu_score.value = state.min_cpu_score;
     const kinds = ["", ...[...include].map((box) => box.value)];
     const included = state.include.map((kind) => this.#among(kinds, kind, "the kind of type"));
+    for (const kind of included.filter((each, at) => each && included.indexOf(each) < at)) this.#missing.push(`“${kind}” a second time`);
     for (const box of include) box.checked = included.includes(box.value);
-    find("#options").open ||= Boolean(arch.value || min_nodes.value || included.length || memory.value !== "low");
+    find("#options").open ||= Boolean(arch.value || min_nodes.value || min_cpu_score.value || included.length || memory.value !== "low");
     this.#arrange();
     return this.#missing;
   }
@@ -109,15 +101,28 @@ export class Form {
   read() {
     const { platform, include } = this.#element.elements;
     const lists = Object.entries(LISTS).map(([list, { fields }]) => [list, rowsIn(list).map((row) => valuesOf(row, fields))]);
+    /** @type {(isTicked: boolean) => any[]} */
+    const places = (isTicked) =>
+      rowsIn("clouds").filter((row) => field("cloud", row).checked === isTicked).map((row) => valuesOf(row, ["cloud", "region", "profile"]));
+    const isDefault = ({ cloud, region, profile }) =>
+      this.#index.clouds.some((each) => each.cloud === cloud && each.default_region === region && each.default_profile === profile);
     return {
-      ...valuesOf(this.#element, [...Object.keys(CHOICES), "min_nodes"]),
+      ...valuesOf(this.#element, [...Object.keys(CHOICES), "min_nodes", "min_cpu_score"]),
       ...Object.fromEntries(lists),
       platform: platform.checked ? "yes" : "no",
       include: [...include].filter((box) => box.checked).map((box) => box.value),
-      places: rowsIn("clouds")
-        .filter((row) => field("cloud", row).checked)
-        .map((row) => valuesOf(row, ["cloud", "region", "profile"])),
+      places: places(true),
+      unticked: places(false).filter((place) => !isDefault(place)),
     };
+  }
+
+  /**
+   * What the machine that has this name now is called at any later time. Null if there is no such machine.
+   * @param {string} name
+   */
+  followMachine(name) {
+    const input = rowsIn("machines").map((row) => field("name", row)).find((each) => tidied(each.value) === name);
+    return input ? () => tidied(input.value) : null;
   }
 
   /**
@@ -173,7 +178,6 @@ export class Form {
     const line = html("p", { class: "removed" }, `${find("legend", row).textContent} was removed. `, undo);
     row.replaceWith(line);
     undo.focus({ preventScroll: true });
-    ignoreRestOfClick();
     this.#changed();
   }
 
@@ -200,10 +204,11 @@ export class Form {
     return row;
   }
 
-  #cloudRow({ cloud, regions, profiles, default_region, default_profile }, places) {
+  #cloudRow({ cloud, regions, profiles, default_region, default_profile }, { places, unticked }) {
     const row = copyOf("clouds");
-    const place = places?.find((each) => each.cloud.toLowerCase() === cloud);
-    Object.assign(field("cloud", row), { value: cloud, checked: !places || Boolean(place) });
+    const [ticked, left] = [places, unticked].map((some) => some?.find((each) => each.cloud.toLowerCase() === cloud));
+    const place = ticked ?? left;
+    Object.assign(field("cloud", row), { value: cloud, checked: Boolean(ticked) || !(places || left) });
     find("span", row).textContent = cloudName(cloud);
     const isManaged = (name) => this.#index.profiles.some((each) => each.profile === name && each.cloud);
     const names = profiles.map((each) => each.profile).sort((a, b) => isManaged(b) - isManaged(a));

@@ -1,7 +1,8 @@
 // Figures and names as people read them.
 
-const fixed = (least, most = least) =>
-  new Intl.NumberFormat("en-US", { minimumFractionDigits: least, maximumFractionDigits: most }).format;
+/** What rounds to nought has no sign. @type {(least: number, most?: number) => (value: number) => string} */
+export const fixed = (least, most = least) =>
+  new Intl.NumberFormat("en-US", { minimumFractionDigits: least, maximumFractionDigits: most, signDisplay: "negative" }).format;
 
 export const whole = fixed(0);
 export const short = fixed(0, 2);
@@ -19,6 +20,22 @@ export const hourly = (amount) => (amount == null ? NONE : `$${rate(amount)}`);
 export const percent = (share) => (share == null ? NONE : `${whole(share * 100)}%`);
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * Each part as a whole number, such that they add up to the total as it is rounded. The largest remainders round up.
+ * @param {number[]} parts
+ * @param {number} [total]
+ */
+export function apportioned(parts, total = Math.round(parts.reduce((sum, part) => sum + part, 0))) {
+  const rounded = parts.map(Math.floor);
+  const lacking = total - rounded.reduce((sum, part) => sum + part, 0);
+  const byRemainder = [...parts.keys()].sort((a, b) => (parts[b] % 1) - (parts[a] % 1));
+  for (const at of byRemainder.slice(0, Math.max(0, lacking))) rounded[at]++;
+  return rounded;
+}
+
+/** The whole cents that `dollars` shows. @param {number} amount */
+export const inCents = (amount) => Number(cents(amount).replace(/\D/g, ""));
 
 const CLOUDS = new Map([["aws", "AWS"], ["gcp", "GCP"], ["azure", "Azure"], ["own", "Yours"]]);
 /** @param {string} cloud */

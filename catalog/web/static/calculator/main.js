@@ -1,17 +1,19 @@
 // Ties the URL, the form and the release to the views.
 
-import { drawNotices, drawRelease, drawUnopened, warnings } from "./about.js";
+import { drawNotices, drawRelease, drawSpotMeaning, drawUnopened, warnings } from "./about.js";
 import { drawChosen, drawMessage, drawNothing } from "./chosen.js";
 import { find, findAll, linkButton } from "./dom.js";
 import { Form } from "./form.js";
 import { listed } from "./format.js";
+import { keepPosition, noteLink, onEachLink } from "./journey.js";
 import { MarketLoader } from "./markets.js";
 import { Plot } from "./plot.js";
-import { drawPools } from "./pools.js";
 import { understand } from "./question.js";
 import { rank } from "./ranking.js";
 import { Release } from "./release.js";
+import { drawCommands } from "./shell.js";
 import { ignoredIn, parse, serialise } from "./state.js";
+import { holdingStill, ignoreStrayClicks } from "./steady.js";
 import { Table, isSort } from "./table.js";
 import { drawUnranked } from "./unranked.js";
 import { viewOf } from "./view.js";
@@ -20,11 +22,18 @@ import { viewOf } from "./view.js";
 const GRACE_MILLISECONDS = 1000;
 
 const results = find("#results");
-const form = new Form(() => edit(form.read(), calculate));
+const cards = findAll("#results > .card");
+const form = new Form(() => edit({ ...form.read(), ...(chosenMachine && { type: ["own", chosenMachine()] }) }, calculate));
 const table = new Table({ onSort: (sort) => edit({ sort }, draw), onChoose: chooseRow });
-const plot = new Plot({ onChoose: choose });
+const plot = new Plot({ onChoose: (row) => chooseAt(find("#plot"), row) });
+const settle = keepPosition("index", () => table.extent, (rows) => (table.extent = rows));
 const actions = {
   showCheapest: () => search(""),
+  showPlan() {
+    find('[data-command="plan"]').open = true;
+    find('[data-command="plan"] summary').focus();
+    find("#commands").scrollIntoView({ block: "nearest" });
+  },
   retry() {
     loader.forgetFailures();
     results.focus({ preventScroll: true });
@@ -40,6 +49,8 @@ let loader;
 let answer = null;
 /** @type {string[]} */
 let linkNotices = [];
+/** @type {(() => string) | null} the name of the chosen machine, which may be typed over */
+let chosenMachine = null;
 let latestLink = 0; // a link that waited for the network gives way to one followed since
 let graceTimer = 0;
 
@@ -48,20 +59,46 @@ function edit(change, then) {
   linkNotices = [];
   then();
   history.replaceState(null, "", serialise(state));
+  noteLink("index", state);
+}
+
+/** @param {string[]} type a cloud and a name, or nothing */
+function followChoice([cloud, name]) {
+  chosenMachine = cloud === "own" ? form.followMachine(name) : null;
 }
 
 function choose({ node }) {
-  edit({ type: [node.cloud, node.instance_type] }, draw);
+  const type = [node.cloud, node.instance_type];
+  followChoice(type);
+  edit({ type }, draw);
+}
+
+/** What was pointed at stays where it is, unless the answer is out of sight. */
+function chooseAt(element, row) {
+  holdingStill(element, () => choose(row));
+  const { top, bottom } = find("#chosen header").getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) find("#chosen").scrollIntoView();
 }
 
 function chooseRow(row, { byPointer }) {
-  choose(row);
-  if (byPointer) find("#chosen").scrollIntoView({ block: "nearest" });
+  if (byPointer) chooseAt(find("#ranking"), row);
+  else holdingStill(find("#ranking"), () => choose(row));
+}
+
+/** No card shrinks while the visitor types, or the page would grow too short to hold the box still. */
+function typeSearch({ target }) {
+  const heights = cards.map((card) => card.offsetHeight);
+  followChoice([]);
+  holdingStill(target, () => {
+    edit({ search: target.value, type: [] }, draw);
+    cards.forEach((card, at) => (card.style.minHeight = `${heights[at]}px`));
+  });
 }
 
 /** A search that a button makes. The button goes with the redraw, so the focus needs a new place. */
 function search(text) {
   find("#search").value = text;
+  followChoice([]);
   edit({ search: text, type: [] }, draw);
   results.focus({ preventScroll: true });
 }
@@ -84,7 +121,9 @@ async function followLink() {
   }
   const missing = form.fill(asked, loader.release.index);
   if (!isSort(asked.sort)) missing.push(`the sort order “${asked.sort}”`);
-  state = { ...asked, ...form.read() };
+  state = { ...asked, ...form.read(), sort: isSort(asked.sort) ? asked.sort : "" };
+  followChoice(state.type);
+  noteLink("index", state);
   linkNotices = [
     ...ignoredIn(location.hash),
     ...missing.map((what) => `The link asks for ${what}, which is not available. The page shows what is used.`),
@@ -112,11 +151,14 @@ function calculate({ isGraceOver = false } = {}) {
     withhold(`Loading ${listed(loading)}…`);
     if (!isGraceOver) graceTimer = setTimeout(() => calculate({ isGraceOver: true }), GRACE_MILLISECONDS);
   } else {
-    drawNotices([...linkNotices, ...warnings(index, markets)]);
-    answer = { ...arrivals, question, all: rank(markets, question, index), isSample: index.is_sample };
+    const footings = markets.flatMap((market) => market.footing ?? []);
+    drawNotices([...linkNotices, ...warnings(index, footings)]);
+    drawSpotMeaning(footings);
+    answer = { ...arrivals, question, all: rank(markets, question, index), isSample: index.is_sample, version: index.version };
     draw();
   }
   results.setAttribute("aria-busy", loading.length > 0);
+  if (!loading.length) settle();
 }
 
 /** Figures for an earlier question must not pass for an answer to this one. */
@@ -131,9 +173,10 @@ function withhold(text, button) {
 function draw() {
   if (!answer) return;
   const view = viewOf(answer, state);
+  for (const card of cards) card.style.minHeight = "";
   if (view.chosen) drawChosen(view, view.chosen, actions);
   else drawNothing(view, actions);
-  drawPools(view);
+  drawCommands(view);
   table.draw(view);
   drawUnranked(view, (text) => {
     search(text);
@@ -142,7 +185,7 @@ function draw() {
   plot.draw(view);
 }
 
-find("#search").addEventListener("input", ({ target }) => edit({ search: target.value, type: [] }, draw));
+find("#search").addEventListener("input", typeSearch);
 // The fragment holds the state, so moving within the page cannot use links.
 for (const button of findAll("[data-goto]")) {
   button.addEventListener("click", () => {
@@ -151,5 +194,5 @@ for (const button of findAll("[data-goto]")) {
     target.scrollIntoView();
   });
 }
-addEventListener("hashchange", followLink);
-followLink();
+ignoreStrayClicks();
+onEachLink(followLink);

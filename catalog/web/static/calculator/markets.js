@@ -1,6 +1,7 @@
 // A market is the nodes of one cloud under one profile, with one region's prices and zones.
 // Each of the user's own machines is a market with one node.
 
+import { FRESH, thisHour } from "./ages.js";
 import { cloudName } from "./format.js";
 import { pricesIn } from "./prices.js";
 import { rowsOf } from "./release.js";
@@ -15,9 +16,11 @@ import { nodeTerms } from "./reservations.js";
  * @property {string} cloud
  * @property {string | null} region
  * @property {any} profile its entry in the index
- * @property {any} [listing] the region's entry in the index
+ * @property {import("./about.js").Footing} [footing] none for the user's own machines
  * @property {any[]} nodes rows of `instance_types`, with the columns of `nodes` where that has a row
  * @property {Map<string, import("./prices.js").Price>} prices
+ * @property {Map<string, import("./prices.js").Price>} steadyPrices for nodes that may not be spot
+ * @property {import("./question.js").Machine} [machine] the user's own
  * @property {{zone: string, not_offered: string[]}[] | null} zones null where they are unknown
  */
 
@@ -43,11 +46,14 @@ async function cloudMarket(release, place, pricing) {
   const { cloud, region, profile } = place;
   const entry = release.index.clouds.find((each) => each.cloud === cloud);
   const listing = entry.regions.find((each) => each.region === region);
-  const [nodes, hardware, prices, { zones = null }] = await Promise.all([
+  const factsPath = entry.summary_path ?? entry.hardware_path;
+  const [nodes, hardware, prices, onDemand, { zones = null }, { regions }] = await Promise.all([
     release.file(entry.profiles.find((each) => each.profile === profile).path, rowsOf),
-    entry.hardware_path ? release.file(entry.hardware_path, rowsOf) : [],
+    factsPath ? release.file(factsPath, rowsOf) : [],
     pricesIn(release, place, listing.path, pricing),
+    pricing === "spot" ? pricesIn(release, place, listing.path, "on-demand") : null,
     release.file(listing.path),
+    factsPath ? release.file(factsPath) : { regions: [] },
   ]);
   const facts = new Map(/** @type {any[]} */ (hardware).map((row) => [row.instance_type, row]));
   const described = nodes.map((node) => {
@@ -58,7 +64,14 @@ async function cloudMarket(release, place, pricing) {
   const hasNode = new Set(nodes.map((node) => node.instance_type));
   described.push(...[...facts.values()].filter(({ instance_type: type }) => prices.has(type) && !hasNode.has(type)));
   const summary = release.index.profiles.find((each) => each.profile === profile);
-  return { cloud, region, profile: summary, listing, nodes: described, prices, zones };
+  const footing = {
+    cloud,
+    region,
+    hasKnownZones: Boolean(zones),
+    credit: regions.find((each) => each.region === region)?.credit,
+    freshnesses: [...prices.values()].map((price) => price.freshness).filter((each) => each.staleAge != null),
+  };
+  return { cloud, region, profile: summary, footing, nodes: described, prices, steadyPrices: onDemand ?? prices, zones };
 }
 
 /**
@@ -79,8 +92,8 @@ function ownMarket(machine, rules) {
     max_pods_reason: max_pods ? "set by maxPods" : "the profile's default",
   };
   // It costs the same under every pricing.
-  const prices = new Map([[name, { usdPerHour: price, pricing: "on-demand", unpricedReason: null, isStale: false }]]);
-  return { cloud: "own", profile, region: null, nodes: [node], prices, zones: null };
+  const prices = new Map([[name, { usdPerHour: price, pricing: "on-demand", unpricedReason: null, freshness: FRESH }]]);
+  return { cloud: "own", profile, region: null, machine, nodes: [node], prices, steadyPrices: prices, zones: null };
 }
 
 /**
@@ -123,7 +136,7 @@ export class MarketLoader {
     };
     for (const place of places) {
       const start = () => cloudMarket(this.release, place, pricing);
-      want(JSON.stringify([place, pricing]), placeName(place), start, (market) => [market]);
+      want(JSON.stringify([place, pricing, thisHour()]), placeName(place), start, (market) => [market]);
     }
     if (machines.length) {
       const start = () => this.release.file("profiles.json");

@@ -1,5 +1,6 @@
 // What a buyer must know of a row, as short labels.
 
+import { staleCaution } from "./ages.js";
 import { html } from "./dom.js";
 import { cloudName, makerName, short } from "./format.js";
 import { isRetired } from "./ranking.js";
@@ -21,10 +22,12 @@ function accelerator({ gpus, gpu_model, accelerators, accelerator_model, acceler
  * @returns {[string, string][]}
  */
 export function cautions({ node, price, market }, isSample) {
-  const scraped = market.listing?.scraped_at.slice(0, 10);
+  const stale = staleCaution(price?.freshness);
   const all = {
     sample: isSample && node.cloud !== "own" && "Sample data: a past price.",
-    stale: price?.isStale && `The latest scrape failed. This price may date from ${scraped}.`,
+    ...(stale && Object.fromEntries([stale])),
+    "second hand": price?.usdPerHour != null && market.footing?.credit && `Its price is second hand, from ${market.footing.credit}.`,
+    "shape in doubt": node.shape_doubt,
     unconfirmed: !market.profile.is_confirmed && "The vendor does not publish this profile’s reservations.",
     burstable: node.is_burstable && "It cannot sustain all its vCPUs.",
     retired: isRetired(node) && `The provider retired it on ${node.retires_on}.`,
@@ -43,6 +46,7 @@ export function tags(row, isSample) {
   const facts = [row.node.architecture === "arm64" && "arm64", accelerator(row.node)].filter(Boolean);
   return [
     ...facts.map((fact) => html("span", { class: "tag" }, fact)),
+    ...(row.system ? [html("span", { class: "tag", title: "AKS needs a system pool beside these nodes." }, "+ system pool")] : []),
     ...cautions(row, isSample).map(([label, meaning]) => html("span", { class: "tag caution", title: meaning }, label)),
   ];
 }

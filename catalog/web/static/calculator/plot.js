@@ -63,9 +63,7 @@ export class Plot {
     this.#box.addEventListener("click", () => {
       if (!this.#pointed) return;
       const { row } = this.#pointed;
-      const before = this.#box.getBoundingClientRect().top;
       onChoose(row);
-      scrollBy(0, this.#box.getBoundingClientRect().top - before); // The cards above may have grown.
       this.#point(this.#dots.find((dot) => dot.row === row));
     });
   }
@@ -82,10 +80,10 @@ export class Plot {
     find("#plot-note").textContent =
       "Dollars per pod a month. Pick a dot to see its type." +
       (omitted ? ` Not drawn: ${counted(omitted, "type")} at over ${DEAREST} times the cheapest.` : "");
-    find("#plot-card").hidden = !rows.length;
+    find("#plot-card").hidden = !view.all.some((row) => costOf(row) != null);
     this.#dots = [];
     this.#point(null);
-    if (rows.length && this.size) this.#box.replaceChildren(this.#picture(rows, clouds), this.#tip);
+    this.#box.replaceChildren(...(rows.length && this.size ? [this.#picture(rows, clouds), this.#tip] : []));
   }
 
   #picture(rows, clouds) {

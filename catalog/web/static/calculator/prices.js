@@ -1,5 +1,6 @@
 // Each type's price in one region under one pricing, as the SQL macros fit_offers and rates_for choose it.
 
+import { FRESH, expiryReason, freshnessIn, oldest } from "./ages.js";
 import { cloudName, listed } from "./format.js";
 import { rowsOf } from "./release.js";
 
@@ -11,7 +12,7 @@ import { rowsOf } from "./release.js";
  * @property {number | null} usdPerHour with the platform's fee, where it charges one
  * @property {string} pricing the one plan that gives this price, as `--pricing` spells it
  * @property {string | null} unpricedReason
- * @property {boolean} isStale
+ * @property {import("./ages.js").Freshness} freshness
  */
 
 const PLAN_NAMES = {
@@ -64,12 +65,12 @@ export function pricingsIn(index) {
 const sum = (...amounts) => amounts.reduce((total, amount) => total + Math.round(amount * 1e9), 0) / 1e9;
 
 /** Each type's cheapest rate under a pricing. At one price a savings plan wins, since it binds less. */
-async function cheapestRates(release, { cloud, region }, pricing) {
+async function cheapestRates(release, { cloud, region, os }, pricing, freshnessOf) {
   const anyOfTerm = /^(\d)yr$/.exec(pricing);
-  const [plan, years, payment = "no_upfront"] = anyOfTerm ? [null, anyOfTerm[1]] : pricing.split(":");
+  const [plan, years, payment = "no_upfront"] = anyOfTerm ? [null, anyOfTerm[1]] : pricing.replace("on-demand", "on_demand").split(":");
   const term_years = Number(years) || null;
   const entry = (await release.file("plans.json")).rates.find(
-    (each) => each.cloud === cloud && each.region === region && each.os === "linux" && each.term_years === term_years,
+    (each) => each.cloud === cloud && each.region === region && each.os === os && each.term_years === term_years,
   );
   const cheapest = new Map();
   if (!entry) return cheapest;
@@ -79,10 +80,14 @@ async function cheapestRates(release, { cloud, region }, pricing) {
     .filter((each) => (!plan || each.plan === plan) && [null, payment].includes(each.payment))
     .sort((a, b) => bindsMore(a) - bindsMore(b));
   for (const each of allowed) {
-    const rate = { pricing: spelt({ ...each, term_years }), isStale: each.is_stale };
+    const spelling = spelt({ ...each, term_years });
     each.effective_usd_per_hour.forEach((amount, at) => {
+      if (amount == null) return;
       const type = file.instance_types[at];
-      if (amount != null && amount < (cheapest.get(type)?.amount ?? Infinity)) cheapest.set(type, { ...rate, amount });
+      const [best, freshness] = [cheapest.get(type), freshnessOf(each.plan, type)];
+      // An expired rate is kept only to say why there is no price.
+      const isBetter = !best || (Number(freshness.isExpired) - Number(best.freshness.isExpired) || amount - best.amount) < 0;
+      if (isBetter) cheapest.set(type, { pricing: spelling, amount, freshness });
     });
   }
   return cheapest;
@@ -99,30 +104,42 @@ async function nodeFees(release, { cloud, region, profile }) {
 /**
  * A price for each type that the region offers. No pricing ever falls back on another.
  * @param {Release} release
- * @param {Place} place
+ * @param {Place & {os?: string}} place
  * @param {string} path of the region's prices file
  * @param {string} pricing
  * @returns {Promise<Map<string, Price>>}
  */
 export async function pricesIn(release, place, path, pricing) {
-  const [rows, rates, fees] = await Promise.all([
+  const { cloud, region, os = "linux" } = place;
+  const judging = freshnessIn(release, cloud);
+  const ofPlan = (freshnessOf) => (plan, type) => freshnessOf(region, `${os}/${plan}`, type);
+  const isListPrice = os === "linux" && ["on-demand", "spot"].includes(pricing);
+  const [rows, freshnessOf, rates, fees] = await Promise.all([
     release.file(path, rowsOf),
-    ["on-demand", "spot"].includes(pricing) ? null : cheapestRates(release, place, pricing),
+    judging,
+    isListPrice ? null : judging.then((judge) => cheapestRates(release, { cloud, region, os }, pricing, ofPlan(judge))),
     nodeFees(release, place),
   ]);
+  const listPlan = pricing.replace("on-demand", "on_demand");
+  const listRate = (row) => ({
+    amount: row[`${listPlan}_usd_per_hour`],
+    pricing,
+    freshness: ofPlan(freshnessOf)(listPlan, row.instance_type),
+  });
+  const unlisted = `No ${os === "windows" ? "Windows " : ""}price is published for it: ${pricingName(pricing)}.`;
   const priceOf = (row) => {
-    const listPrice = pricing === "spot" ? row.spot_usd_per_hour : row.on_demand_usd_per_hour;
-    const rate = rates ? rates.get(row.instance_type) : { amount: listPrice, pricing };
+    const rate = rates ? rates.get(row.instance_type) : listRate(row);
     const fee = fees ? fees.get(row.instance_type) : { usd_per_hour: 0 };
+    const ofFee = fees ? freshnessOf(region, "node_fee", row.instance_type) : FRESH;
+    const freshness = rate?.amount == null || !fee ? FRESH : oldest([rate.freshness, ofFee]);
     let unpricedReason = fee ? null : "The platform lists no fee.";
-    if (rate?.amount == null) {
-      unpricedReason = (pricing === "on-demand" && row.unpriced_reason) || `No price is published for it: ${pricingName(pricing)}.`;
-    }
+    if (freshness.isExpired) unpricedReason = expiryReason(freshness);
+    if (rate?.amount == null) unpricedReason = (isListPrice && pricing === "on-demand" && row.unpriced_reason) || unlisted;
     return {
       usdPerHour: unpricedReason ? null : sum(rate.amount, fee.usd_per_hour),
       pricing: rate?.pricing ?? pricing,
       unpricedReason,
-      isStale: Boolean(row.is_stale || rate?.isStale || fee?.is_stale),
+      freshness,
     };
   };
   return new Map(rows.map((row) => [row.instance_type, priceOf(row)]));

@@ -2,7 +2,7 @@
 
 import { whole } from "./format.js";
 import { Refusal } from "./quantity.js";
-import { cpu, cpuDoubt, dollars, integer, machineMemory, memory, memoryDoubt, tidied } from "./typed.js";
+import { cpu, cpuDoubt, dollars, integer, machineMemory, memory, memoryDoubt, score, tidied } from "./typed.js";
 
 /**
  * In millicores and bytes. A limit of 0 is no limit, and a pod without a count fills the nodes.
@@ -18,6 +18,7 @@ import { cpu, cpuDoubt, dollars, integer, machineMemory, memory, memoryDoubt, ti
  * @property {{cpu: number, memory: number}[]} daemons
  * @property {Machine[]} machines
  * @property {number} minNodes
+ * @property {number} minCpuScore 0 for any type, scored or not
  * @property {number} zones how many to spread over, or 0 where that does not matter
  * @property {string} survive the loss after which every pod has a node: none, node or zone
  * @property {string} pricing as `--pricing` takes it
@@ -35,6 +36,8 @@ import { cpu, cpuDoubt, dollars, integer, machineMemory, memory, memoryDoubt, ti
 
 const MOST_PODS = 150_000;
 const gpuCount = integer(0, 1024);
+/** A count of 0 leaves a kind of pod out, so no message suggests it. */
+const podCount = (text) => (/^0+$/.test(text) ? 0 : integer(1, MOST_PODS)(text));
 
 /** Reads the fields of one row. An empty field is null. */
 class Fields {
@@ -86,7 +89,7 @@ function readPods(rows, hasSpares) {
     const [cpuRequest, cpuLimit] = fields.resource("cpu", "cpu_limit", cpu, cpuDoubt);
     const [memoryRequest, memoryLimit] = fields.resource("memory_request", "memory_limit", memory, memoryDoubt);
     const gpus = fields.read("gpus", gpuCount) ?? 0;
-    const count = fields.read("count", integer(0, MOST_PODS));
+    const count = fields.read("count", podCount);
     if (count === null && typed.length > 1) fields.remark("count", "With several kinds of pod, each needs a count.");
     else if (count === null && hasSpares) fields.remark("count", "To keep nodes spare, say how many pods there are.");
     return { cpu: cpuRequest, cpuLimit, memory: memoryRequest, memoryLimit, gpus, count };
@@ -94,7 +97,7 @@ function readPods(rows, hasSpares) {
   const placed = pods.filter((pod) => pod.count !== 0);
   for (const fields of typed.filter((_, at) => pods[at].count === 0)) {
     if (placed.length) fields.remark("count", "It is 0, so this kind of pod is left out.", false);
-    else fields.remark("count", "0 leaves no pods to place. Write 1 or more.");
+    else fields.remark("count", typed.length > 1 ? "Every count is 0, so there are no pods to place. Write 1 or more." : "With 0 there are no pods to place. Write 1 or more, or leave it empty to fill a node.");
   }
   for (const fields of typed.length ? rows.filter((row) => row.isEmpty) : []) {
     fields.remark("count", "This row is empty, so it is left out.", false);
@@ -143,6 +146,7 @@ export function understand(state) {
     })),
     machines: readMachines(rowsOf("machines")),
     minNodes: options.read("min_nodes", integer(1, 100_000)) ?? 1,
+    minCpuScore: options.read("min_cpu_score", score) ?? 0,
     zones: Number(state.zones),
     survive: state.survive,
     pricing: state.prices,

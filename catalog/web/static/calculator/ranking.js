@@ -1,8 +1,9 @@
 // Every node on offer, planned and put in the order of `catalog fit`.
 
-import { MIB, Planner, report } from "./fit.js";
+import { HOURS_A_MONTH, MIB, Planner, report } from "./fit.js";
 import { makerName } from "./format.js";
 import { poolLayout } from "./layout.js";
+import { systemPools } from "./system-pool.js";
 
 /** @import { Market } from "./markets.js" */
 /** @import { Question } from "./question.js" */
@@ -18,12 +19,13 @@ import { poolLayout } from "./layout.js";
  * @property {{reasonCode: string, reason: string} | null} refusal why it cannot hold the pods
  * @property {import("./fit.js").Plan | null} plan
  * @property {ReturnType<typeof report> | null} figures
+ * @property {import("./system-pool.js").SystemPool | null} system what its cluster needs besides, which `figures` leave out
  * @property {string | null} leftOut why it is not ranked: a refusal's code, or a fault such as "burstable"
  * @property {number | null} rank
  */
 
 /** What runs on every node of a profile: the platform's pods, if asked for, and the user's. */
-function daemonsOn(profile, /** @type {Question} */ question, index) {
+export function daemonsOn(profile, /** @type {Question} */ question, index) {
   const platform = index.platform_daemonsets
     .filter((pod) => question.platform && pod.platform === profile.platform && pod.except_profile !== profile.profile)
     .map((pod) => ({ cpu: pod.cpu_millicores, memory: pod.memory_mib * MIB, isEstimate: !pod.is_confirmed }));
@@ -37,7 +39,7 @@ function daemonsOn(profile, /** @type {Question} */ question, index) {
 }
 
 /** What a node has for the pods. A launcher starts a node only for pods that fit its own estimate. */
-function roomOn(node, daemons, lowMemory) {
+export function roomOn(node, daemons, lowMemory) {
   const memoryKib = lowMemory ? node.allocatable_memory_low_kib : node.allocatable_memory_kib;
   return [
     Math.min(node.allocatable_cpu_millicores, node.launcher_cpu_millicores ?? Infinity) - daemons.cpu,
@@ -51,6 +53,7 @@ const because = (reasonCode, reason) => ({ reasonCode, reason });
 
 /** Why no number of these nodes would do, whatever the size of the pods. */
 function unavailable(node, price, market, layout, { survive }) {
+  if (!price && !market.zones) return because("not_in_region", `No public price in ${market.region}, so it may not be offered there`);
   if (!price) return because("not_in_region", `Not offered in ${market.region}`);
   if (node.max_pods == null) {
     return because("unknown_pod_limit", "Its pod limit is unknown, as this release lacks its network interface limits");
@@ -71,6 +74,13 @@ function otherGpus({ cloud, accelerator_manufacturer: maker }, { gpuMaker }) {
 
 /** @param {{retires_on?: string | null}} node */
 export const isRetired = ({ retires_on }) => retires_on != null && Date.parse(retires_on) <= Date.now();
+
+/** The option that rules a type out, if one does. None rules out the user's own machines. */
+function filteredOut({ cloud, architecture, cpu_score: cpuScore }, { arch, minCpuScore }) {
+  if (cloud === "own") return null;
+  if (arch && architecture !== arch) return "architecture";
+  return (cpuScore ?? 0) < minCpuScore ? "cpu_score" : null;
+}
 
 /** Why a type that holds the pods is still not ranked, if it is not. */
 function fault(node, price, { include }) {
@@ -96,6 +106,27 @@ function cheapestFirst(a, b) {
 }
 
 /**
+ * What a pod costs an hour, with its share of the system pool. Pods without a count have no such share.
+ * @param {Row} row
+ * @param {Question} question
+ */
+export function costInCluster(row, { pods }) {
+  if (!row.system || pods[0].count == null) return cost(row);
+  return cost(row) + (row.system.usdPerMonth ?? Infinity) / HOURS_A_MONTH / Number(row.figures?.pods);
+}
+
+/**
+ * The ranked row that is the cheapest to buy: the first, unless that needs a system pool.
+ * @param {Row[]} rows in their order
+ * @param {Question} question
+ * @returns {Row | undefined}
+ */
+export function cheapestOf(rows, question) {
+  const ranked = rows.filter((row) => row.rank);
+  return ranked.reduce((best, row) => (costInCluster(row, question) < costInCluster(best, question) ? row : best), ranked[0]);
+}
+
+/**
  * The ranked rows, cheapest first, and then those that are left out.
  * @param {Market[]} markets
  * @param {Question} question
@@ -109,6 +140,7 @@ export function rank(markets, question, index) {
   for (const market of markets) {
     const daemons = daemonsOn(market.profile, question, index);
     const layout = poolLayout(market, question);
+    const systemPoolFor = systemPools(market);
     for (const node of market.nodes) {
       const price = market.prices.get(node.instance_type);
       const room = roomOn(node, daemons, question.lowMemory);
@@ -116,9 +148,9 @@ export function rank(markets, question, index) {
         unavailable(node, price, market, layout, question) ?? planner.shortage(room) ?? otherGpus(node, question);
       const plan = refusal ? null : planner.plan(room, layout.toBuy);
       const figures = plan && report(plan, room, node, price?.usdPerHour ?? null);
-      const isOtherArch = question.arch && node.cloud !== "own" && node.architecture !== question.arch;
-      const leftOut = isOtherArch ? "architecture" : (refusal?.reasonCode ?? fault(node, price, question));
-      rows.push({ market, node, price, layout, daemons, refusal, plan, figures, leftOut, rank: null });
+      const system = plan && price?.usdPerHour != null ? systemPoolFor(node, price, plan.nodes) : null;
+      const leftOut = filteredOut(node, question) ?? refusal?.reasonCode ?? fault(node, price, question);
+      rows.push({ market, node, price, layout, daemons, refusal, plan, figures, system, leftOut, rank: null });
     }
   }
   rows.sort(cheapestFirst).forEach((row, at) => (row.rank = row.leftOut ? null : at + 1));

@@ -23,11 +23,11 @@ function evictionShare(total, percent) {
   return percent >= 100 ? 0 : Math.floor(total * Math.fround(Math.fround(percent) / 100));
 }
 
-function capacity(machine, models) {
+function capacity(machine, models, group) {
   const { memory_mib: mib, capacity_memory_kib: given } = machine;
   if (given != null) return { best: given, low: given };
   const line = models.find(
-    (model) => model.capacity_source === "any" && mib > model.above_mib && mib <= (model.up_to_mib ?? mib),
+    (model) => model.capacity_source === group && mib > model.above_mib && mib <= (model.up_to_mib ?? mib),
   );
   const left = (base, rate) => Math.max(0, mib * 1024 - base - floorDiv((mib - line.above_mib) * rate, 1024));
   return { best: left(line.base_kib, line.kib_per_gib), low: left(line.low_base_kib, line.low_kib_per_gib) };
@@ -71,9 +71,10 @@ const evictionKib = (profile, kib) => Math.ceil(evictionShare(kib * 1024, profil
  * @param {Record<string, any>} profile a row of `profiles`
  * @param {Record<string, any>} machine with the fields of a `machine` in vectors.json
  * @param {Record<string, any>[]} memoryModels the rows of `memory_models`
+ * @param {string} [memoryGroup] the `capacity_source` of those that estimate this machine
  */
-export function nodeTerms(profile, machine, memoryModels) {
-  const { best, low } = capacity(machine, memoryModels);
+export function nodeTerms(profile, machine, memoryModels, memoryGroup = "any") {
+  const { best, low } = capacity(machine, memoryModels, memoryGroup);
   const facts = factsOf(machine, best);
   const pods = podCounts(profile, machine, amount(profile.pod_cap, facts));
   const term = (name) => amount(profile[name], { ...facts, pods: pods.reserved });

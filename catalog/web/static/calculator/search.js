@@ -15,6 +15,9 @@
  * @property {string | null} [accelerator_kind]
  * @property {string | null} [accelerator_manufacturer]
  * @property {string | null} [accelerator_model]
+ * @property {number | null} [accelerators]
+ * @property {number | null} [accelerator_memory_gib]
+ * @property {number} [memory_mib]
  * @property {string | null} [local_disk_kind]
  * @property {boolean | null} [is_bare_metal]
  * @property {boolean | null} [is_burstable]
@@ -49,6 +52,20 @@ const MEANINGS = new Map(PLAIN_WORDS.flatMap(([words, test]) => words.split(" ")
 const spaced = (/** @type {string} */ text) => text.toLowerCase().replace(/[\s._-]+/g, " ").trim();
 const squashed = (/** @type {string} */ text) => spaced(text).replaceAll(" ", "");
 
+/**
+ * What the type gets of each accelerator's memory: a share of a card has that share of it.
+ * @param {Searchable} type
+ */
+export const acceleratorGib = ({ accelerators: count, accelerator_memory_gib: whole }) =>
+  count && whole != null ? whole * Math.min(1, count) : null;
+
+/** "80gb" means the accelerator's memory, or else the machine's. A card of 22.35 GiB is sold as 24 GB. */
+function sizeWords(/** @type {Searchable} */ type) {
+  const gib = acceleratorGib(type) ?? Number(type.memory_mib) / 1024;
+  const isWhole = Math.abs(gib - Math.round(gib)) < 0.01;
+  return [`${Math.round(isWhole || !type.accelerators ? gib : (gib * 2 ** 30) / 1e9)}gb`, `${Math.round(gib)}gib`];
+}
+
 /** @type {WeakMap<Searchable, string>} */
 const knownTexts = new WeakMap();
 
@@ -59,14 +76,15 @@ function textOf(type) {
     const names = [type.instance_type, type.family, type.cloud, type.category, type.local_disk_kind];
     const chips = [type.cpu_manufacturer, type.cpu_model, type.gpu_model];
     const accelerator = [type.accelerator_kind, type.accelerator_manufacturer, type.accelerator_model];
-    text = ` ${spaced([...names, ...chips, ...accelerator].join(" "))}`;
+    text = ` ${spaced([...names, ...chips, ...accelerator, ...sizeWords(type)].join(" "))}`;
     knownTexts.set(type, text);
   }
   return text;
 }
 
 /** What was typed, as words. Pasted text may carry invisible characters. @param {string} search */
-const wordsOf = (search) => search.replace(/\p{Cf}/gu, "").toLowerCase().split(/[\s,]+/).filter(Boolean);
+const wordsOf = (search) =>
+  search.replace(/\p{Cf}/gu, "").toLowerCase().replace(/(?<=\d)\s+(?=gi?b\b)/g, "").split(/[\s,]+/).filter(Boolean);
 
 /**
  * Whether the search spells this type's name, plain words aside: "aws m5 large" or "D4s v5".
@@ -80,6 +98,20 @@ function namedBy(words) {
   const spellings = [words, words.filter((word) => !MEANINGS.has(word))].map((some) => squashed(some.join("")));
   const names = new Set(spellings.flatMap((name) => [name, `standard${name}`]));
   return (type) => names.has(squashed(type.instance_type));
+}
+
+/**
+ * The same items in their own order, except that an exact name comes first.
+ * @template Item
+ * @param {Item[]} items
+ * @param {string} search
+ * @param {(item: Item) => Searchable} typeOf
+ */
+export function exactFirst(items, search, typeOf) {
+  const words = wordsOf(search);
+  if (!words.length) return items;
+  const isNamed = namedBy(words);
+  return [...new Set([...items.filter((item) => isNamed(typeOf(item))), ...items])];
 }
 
 /**
@@ -103,7 +135,7 @@ export function searched(items, search, typeOf, labelsOf = () => []) {
 
   const meant = items.filter((item) => tests.every((test) => test(typeOf(item))));
   let found = meant.filter((item) =>
-    starts.every((start) => textOf(typeOf(item)).includes(start) || labelsOf(item).includes(start.trim())),
+    starts.every((start) => textOf(typeOf(item)).includes(start) || ` ${spaced(labelsOf(item).join(" ").replaceAll(",", ""))} `.includes(`${start} `)),
   );
   if (!found.length) {
     found = meant.filter((item) => parts.every((part) => squashed(typeOf(item).instance_type).includes(part)));

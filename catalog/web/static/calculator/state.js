@@ -19,6 +19,7 @@ const DEFAULTS = {
   memory: "low",
   arch: "",
   min_nodes: "",
+  min_cpu_score: "",
   search: "",
   sort: "",
   release: "",
@@ -27,14 +28,16 @@ const DEFAULTS = {
 /**
  * @typedef {{cloud: string, region: string, profile: string}} Place
  * @typedef {typeof DEFAULTS & Record<keyof typeof LISTS, Record<string, string>[]> & {
- *   places: Place[] | null, include: string[], type: string[]}} State
+ *   places: Place[] | null, unticked: Place[], include: string[], type: string[]}} State
  * `places` is null until clouds are chosen, and then means all of them at their defaults.
+ * `unticked` has the clouds that are left out, where their region or profile is not the default.
  */
 
 /** The keys that a link may repeat, each with the most values that it takes. */
 const REPEATED = new Map([
   ...Object.values(LISTS).map(({ key, fields }) => /** @type {const} */ ([key, fields.length])),
   ["cloud", 3],
+  ["unticked", 3],
   ["include", Infinity],
 ]);
 
@@ -66,7 +69,7 @@ export function ignoredIn(fragment) {
     if (key !== "type" && !Object.hasOwn(DEFAULTS, key)) return `The link has “${decode(key)}”, which this page does not know. It is ignored.`;
     if (seen.has(key)) return `The link has “${key}” twice. The first is used.`;
     seen.add(key);
-    return [];
+    return key === "type" && values.length > 2 ? "The link gives “type” more than 2 values. The rest are ignored." : [];
   });
   return [...new Set(sentences)];
 }
@@ -85,10 +88,11 @@ export function parse(fragment) {
     const rows = list === "pods" && !all(key).length ? [FIRST_POD] : all(key);
     state[list] = rows.map((values) => Object.fromEntries(fields.map((name, at) => [name, values[at] ?? ""])));
   }
-  const places = all("cloud").map(([cloud, region, profile]) => ({ cloud, region, profile }));
-  state.places = places.length ? places.filter((place) => place.cloud) : null;
+  const placesOf = (key) => all(key).map(([cloud, region, profile]) => ({ cloud, region, profile })).filter((place) => place.cloud);
+  state.places = all("cloud").length ? placesOf("cloud") : null;
+  state.unticked = placesOf("unticked");
   state.include = all("include").flat();
-  state.type = all("type")[0] ?? [];
+  state.type = all("type")[0]?.slice(0, 2) ?? [];
   return state;
 }
 
@@ -104,6 +108,7 @@ export function serialise(state) {
   }
   for (const { cloud, region, profile } of state.places ?? []) add("cloud", [cloud, region, profile]);
   if (state.places?.length === 0) add("cloud", []);
+  for (const { cloud, region, profile } of state.unticked) add("unticked", [cloud, region, profile]);
   for (const key of ["include", "type"]) if (state[key].length) add(key, state[key]);
   for (const [key, fallback] of Object.entries(DEFAULTS)) if (state[key] !== fallback) add(key, [state[key]]);
   return `#${entries.join("&")}`;

@@ -1,8 +1,11 @@
 // The ranked types: searched, sorted, and shown a page at a time.
 
 import { find, findAll, html } from "./dom.js";
-import { RESOURCE_NAMES, counted, dollars, percent, short, whole } from "./format.js";
+import { usdPerCpuWorkHour } from "./fit.js";
+import { RESOURCE_NAMES, counted, dollars, fixed, percent, short, whole } from "./format.js";
 import { cloudLabel, tags } from "./marks.js";
+import { exactFirst } from "./search.js";
+import { redraw } from "./steady.js";
 
 const FIRST_ROWS = 15;
 const MORE_ROWS = 50;
@@ -10,6 +13,9 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 const figure = (name) => (row) => row.figures?.[name];
 const plain = (format) => (value) => (value == null ? "–" : format(value));
+
+const fourDecimals = fixed(4);
+const unitPrice = (usd) => `$${fourDecimals(usd)}`;
 
 function meter(share) {
   const fill = html("span");
@@ -32,6 +38,8 @@ const COLUMNS = [
   { key: "nodes", title: "Nodes", value: figure("nodes"), show: plain(whole) },
   { key: "cpu_efficiency", group: "Efficiency", title: "CPU", value: figure("cpu_efficiency"), show: meter, down: true },
   { key: "memory_efficiency", group: "Efficiency", title: "Memory", value: figure("memory_efficiency"), show: meter, down: true },
+  { key: "cpu_score", group: "CPU work", title: "Score", value: (row) => row.node.cpu_score, show: plain(fixed(2)), down: true },
+  { key: "cpu_work", group: "CPU work", title: "Price", value: (row) => usdPerCpuWorkHour(row.price?.usdPerHour, row.node), show: plain(unitPrice) },
   { key: "cpu_overcommitment", group: "Overcommitment", title: "CPU", value: figure("cpu_overcommitment"), show: percent },
   { key: "memory_overcommitment", group: "Overcommitment", title: "Memory", value: figure("memory_overcommitment"), show: percent },
   { key: "binds", title: "Runs out", value: (row) => RESOURCE_NAMES[row.figures?.limited_by], show: String, isText: true },
@@ -83,8 +91,18 @@ export class Table {
       const firstNew = this.#limit;
       this.#limit += MORE_ROWS;
       this.#fill();
-      findAll("button", this.#body)[firstNew]?.focus();
+      findAll("button", this.#body)[firstNew]?.focus({ preventScroll: true });
     });
+  }
+
+  /** How many rows are shown. */
+  get extent() {
+    return this.#limit;
+  }
+
+  set extent(rows) {
+    this.#limit = rows;
+    if (this.view) this.#fill();
   }
 
   /** @param {import("./view.js").View} view */
@@ -98,13 +116,11 @@ export class Table {
   }
 
   #fill() {
-    const { listed, chosen, state, isSearch } = this.view;
+    const { listed, chosen, cheapest, state, isSearch } = this.view;
     const order = sorting(state.sort);
-    const rows = sorted(listed, order);
-    const shown = rows.filter((row, at) => at < this.#limit || row === chosen || row.node.cloud === "own");
-    const hadFocus = this.#body.contains(document.activeElement);
-    this.#body.replaceChildren(...shown.map((row) => this.#row(row, row === chosen)));
-    if (hadFocus) find(".chosen button", this.#body)?.focus({ preventScroll: true });
+    const rows = exactFirst(sorted(listed, order), state.search, (row) => row.node);
+    const shown = rows.filter((row, at) => at < this.#limit || row === chosen || row === cheapest || row.node.cloud === "own");
+    redraw(this.#body, shown.map((row) => this.#row(row, row === chosen)));
     for (const head of findAll("#ranking thead [data-column]")) {
       const direction = order.sign > 0 ? "ascending" : "descending";
       head.setAttribute("aria-sort", head.dataset.column === order.column.key ? direction : "none");
@@ -116,7 +132,8 @@ export class Table {
   }
 
   #row(row, isChosen) {
-    const name = html("button", { type: "button", "aria-pressed": isChosen }, row.node.instance_type);
+    const { cloud, instance_type: type } = row.node;
+    const name = html("button", { type: "button", "aria-pressed": isChosen, "data-key": `${cloud},${type}` }, type);
     const rank = html("span", { class: "rank" }, row.rank && whole(row.rank));
     const head = html("th", { scope: "row", class: "text" }, rank, name, tags(row, this.view.isSample));
     const cells = row.refusal

@@ -68,11 +68,16 @@ export function memory(text) {
 }
 
 /**
- * A machine's memory, in whole MiB.
+ * A machine's memory, in whole MiB, as a file of own machines gives it. Makers of RAM count in 1,024s,
+ * so 128G and 128GB are 128Gi.
  * @param {string} text
  */
 export function machineMemory(text) {
-  const mib = Math.floor(memory(text) / MIB);
+  // No memory is 1.024 GiB, whereas 3.750 GiB is whole MiB.
+  if (Number(/^[1-9]\d{0,2}\.(\d{3})(?!\d)/.exec(text)?.[1] ?? 0) % 125) {
+    throw new Refusal("That point could mark thousands or decimals. Leave it out, or write the size in Mi.");
+  }
+  const mib = Math.floor(memory(text.replace(/(?<=\d ?)([kmgt])b?$/i, (unit, letter) => (unit === "m" ? unit : `${letter}i`))) / MIB);
   if (mib < 128) throw new Refusal("A machine needs 128Mi or more. Write the unit too, such as 64Gi.");
   return mib;
 }
@@ -93,6 +98,13 @@ export function dollars(text) {
   if (!/^(usd)?$/i.test(unit)) throw new Refusal("Write US dollars, such as 0.25.");
   if (Number(number) >= 0.000001 && Number(number) <= 100_000) return Number(number);
   throw new Refusal("Write a price from 0.000001 to 100000.");
+}
+
+/** @param {string} text */
+export function score(text) {
+  const [number, unit] = split(text, "1.2");
+  if (unit) throw new Refusal("Write one number, such as 1.2.");
+  return Number(number);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { find, html } from "./dom.js";
 import { whole } from "./format.js";
+import { redraw } from "./steady.js";
 import { CAUSES } from "./view.js";
 
 /**
@@ -14,10 +15,10 @@ export function drawUnranked({ all }, onSearch) {
   const items = [...counts]
     .sort((a, b) => b[1] - a[1])
     .map(([cause, types]) => {
-      const button = html("button", { type: "button" }, html("b", {}, whole(types)), ` ${CAUSES[cause]}`);
+      const button = html("button", { type: "button", "data-key": cause }, html("b", {}, whole(types)), ` ${CAUSES[cause]}`);
       button.addEventListener("click", () => onSearch(`unranked:${cause}`));
       return html("li", {}, button);
     });
   find("#unranked").hidden = !items.length;
-  find("#unranked ul").replaceChildren(...items);
+  redraw(find("#unranked ul"), items);
 }
