@@ -56,23 +56,11 @@ causes as (
     group by scopes.cloud, scopes.region, scopes.feed, scopes.source
 ),
 
--- What a source on request feeds, unless both releases have it.
-one_sided as (
-    select unnest(string_split(feeds, ' ')) as feed
-    from ref_sources
-    where option is not null
-    except
-    select feed from unit_feeds
-    where not is_missing and not was_missing
-),
-
 explained as (
     select
         found.*,
         case
             when found.kind = 'node_changed' then null
-            when found.feed in (select feed from one_sided) and found.kind != 'price_changed'
-                then 'gap'
             when causes.is_gap and found.kind not like '%_changed' then 'gap'
             when coalesce(causes.is_fresh, true) then 'provider'
             else 'rules'

@@ -86,13 +86,17 @@ carried as (
     inner join unscraped using (cloud, instance_type, region, os)
 ),
 
+advisor as (
+    select * from sources
+    where source = 'spot_advisor' and not is_expired
+),
+
 advice as (
     select cloud, instance_type, region, os, interruption_band from stg_aws_spot_advisor
-    where (cloud, 'spot_advisor') not in (select cloud, source from sources where is_expired)
+    semi join advisor using (cloud)
     union
-    select cloud, instance_type, region, os, interruption_band from previous_spot_prices
-    where (cloud, 'spot_advisor') in (select cloud, source from inherited_units)
-    and (cloud, 'spot_advisor') not in (select cloud, source from sources where is_expired)
+    select cloud, instance_type, region, os, interruption_band from previous_spot_prices as earlier
+    semi join advisor on earlier.cloud = advisor.cloud and advisor.is_inherited
 )
 
 select

@@ -4,8 +4,10 @@ create or replace macro migrated_offer_rates(history, current_offer) as table
     with marked as (
         select
             *,
-            (valid_from, offer_usd_per_hour) is distinct from
-            lag((valid_to, offer_usd_per_hour)) over place as is_new_rate
+            (
+                valid_from = lag(valid_to) over place
+                and offer_usd_per_hour = lag(offer_usd_per_hour) over place
+            ) is not true as is_new_rate
         from query_table(history)
         where offer_usd_per_hour is not null
         window place as (partition by cloud, instance_type, region order by valid_from)

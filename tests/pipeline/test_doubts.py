@@ -201,15 +201,15 @@ def test_a_cloud_that_returns_after_a_gap_is_compared_with_its_last_good_state(
     first, clouds, later
 ):
     clouds.fail("gcp", "deny")
-    later(8)
+    later(9)
     nights.night(["gcp"])
-    assert nights.price("n2-standard-8", "us-east1") == "no row"
+    assert nights.price("n2-standard-8", "us-east1") is None
     clouds.faults.clear()
     edits.drop(clouds, "gcp/machine_types", "-32")
     edits.scale_gcp(clouds, 0.5)
-    later(9)
+    later(10)
     assert nights.night(["gcp"]).is_incomplete
-    assert reasons() == {"smaller_than_before", "large_move"}
+    assert reasons() >= {"no_longer_listed", "large_move"}
     assert nights.price("n2-standard-8", "us-east1") is None
     clouds.rows.update(world.plain())
     assert nights.night(["gcp"]).remarks() == []

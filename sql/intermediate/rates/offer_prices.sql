@@ -32,4 +32,4 @@ select
     cloud, instance_type, region, offer, usd_per_hour,
     true as is_plausible
 from raw_offer_rates
-where valid_to is null and exists (select 1 from unit where unit.is_inherited);
+where valid_to is null and (select bool_or(unit.is_inherited) from unit);
