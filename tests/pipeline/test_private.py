@@ -26,7 +26,7 @@ def files_with_offer_rates(home):
         tables |= dict.fromkeys(("prices", "rates", "offer_rates"), "catalog.duckdb")
         for table, name in tables.items():
             rows = connection.sql(f"from {table}")
-            if "offer_rates" in table:
+            if "offer_rates" in (table, name.removesuffix(".parquet")):
                 holds = "true"
             elif "offer_usd_per_hour" in rows.columns:
                 holds = "offer_usd_per_hour is not null"
