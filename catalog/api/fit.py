@@ -22,6 +22,7 @@ from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.refusals import SHORTAGES, ReasonCode
 from catalog.planning.resources import EPHEMERAL_STORAGE
 from catalog.planning.search.ranking import Ranker, Ranking
+from catalog.releases.ages import note_stale_prices
 
 NOT_OFFERED_IN = {ReasonCode.NOT_IN_REGION: "region", ReasonCode.NOT_IN_ZONE: "zone"}
 CLOUDS = {"eksctl": ("aws",), "gcloud": ("gcp",), "az": ("azure",)}
@@ -54,6 +55,7 @@ def _answer(
         rules = replace(rules, zones=UNNAMED_ZONES[: request.zones])
     sizer = PoolSizer(pods.workloads, rules)
     ranking, rows = _ranked(request, question, pods, sizer)
+    note_stale_prices(row.price_age_days for row in rows)
     note_shape_doubts(question.connection, (row.instance_type for row in rows))
     placement = emitted = None
     if request.emit:
