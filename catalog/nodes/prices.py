@@ -7,11 +7,11 @@ from duckdb import DuckDBPyConnection
 
 from catalog.common.database import literal, records
 from catalog.common.errors import InputError
-from catalog.common.notes import add_note
 from catalog.common.records import NOT_IN_RECORD, Record
 from catalog.nodes import places
 from catalog.nodes.lookup import Row, suggestions
 from catalog.nodes.pricing import HOURS_A_MONTH, ON_DEMAND, SPOT, checked
+from catalog.nodes.second_hand import note_second_hand, note_withheld_prices
 from catalog.releases.ages import note_stale_prices
 
 REGIONS_SHOWN = 5
@@ -88,17 +88,11 @@ def price_list(
                 raise InputError(f"{node['instance_type']} is not offered in {name[:60]}.{hint}")
             raise InputError(f"`region=`: this release has no region {name[:60]!r}.{hint}")
     shown = tuple(offered[name] for name in wanted)
-    _note_credits(connection, node["cloud"], wanted)
+    note_second_hand(connection, ((node["cloud"], name) for name in wanted))
+    note_withheld_prices(connection, node["instance_type"], wanted)
     plans = _pricing_plans(connection, node, shown[0]) if shown else ()
     note_stale_prices(each.price_age_days for each in (*shown, *plans))
     return PriceList(pricing, shown, 0 if regions else len(offered) - len(shown), plans)
-
-
-def _note_credits(connection: DuckDBPyConnection, cloud: str, regions: Sequence[str]) -> None:
-    query = f"select region, credit from regions where cloud = {literal(cloud)} and credit != ''"
-    credits = {text for region, text in connection.execute(query).fetchall() if region in regions}
-    for credit in sorted(credits):
-        add_note(f"These prices are second hand, from {credit}.", "second_hand")
 
 
 def _of_type(node: Row) -> str:

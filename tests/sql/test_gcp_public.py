@@ -27,6 +27,7 @@ m2-ultramem-208;208;False;5888.00;;{HERE}
 n1-ultramem-40;40;False;961.00;DEPRECATED;{HERE}
 a4x-highgpu-4g;140;False;884.00;;{HERE}
 ct6e-standard-8t;360;False;1440.00;;{HERE}
+ct3-hightpu-4t;96;False;340.00;;{HERE}
 g9-standard-8;8;False;32.00;;{HERE}
 """
 N2 = {
@@ -135,6 +136,7 @@ def test_a_price_that_is_known_to_be_wrong_is_withheld(tables, row, name, region
         ("g4-standard-12", {"gpus": 0.25}),
         ("a4x-highgpu-4g", {"gpus": 4, "gpu_model": "GB200", "architecture": "arm64"}),
         ("ct6e-standard-8t", {"gpus": 0, "accelerators": 8, "accelerator_kind": "tpu"}),
+        ("ct3-hightpu-4t", {"accelerator_model": "TPU v3"}),
         ("g9-standard-8", {"gpus": None, "gpu_model": None, "accelerator_kind": "gpu"}),
         ("n1-ultramem-40", {"is_deprecated": True, "local_disk_gib": None}),
         ("n1-ultramem-40", {"unpriced_reason": "the second-hand price list lacks it"}),

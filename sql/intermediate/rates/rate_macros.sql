@@ -19,5 +19,5 @@ coalesce(try_cast(usd as decimal(18, 9))::double, usd);
 create or replace macro price_text(usd) as rtrim(rtrim(printf('%.9f', usd), '0'), '.');
 
 -- Whether two sources' prices differ only by rounding. GCP's sums of parts differ from the public
--- copy's by up to 5 parts in a million.
-create or replace macro is_same_price(one, other) as abs(one - other) <= 1e-5 * other;
+-- copy's by up to 12 parts in a million.
+create or replace macro is_same_price(one, other) as abs(one - other) <= 5e-5 * other;

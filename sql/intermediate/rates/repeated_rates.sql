@@ -13,8 +13,8 @@ with repeated as (
 carried_on as (
     select
         rate_key,
-        max(stated_at) as stated_at,
-        arg_max(effective_usd_per_hour, stated_at) as usd_per_hour
+        max(coalesce(stated_at, scraped_at)) as last_stated_at,
+        arg_max(effective_usd_per_hour, coalesce(stated_at, scraped_at)) as usd_per_hour
     from rates_1_with_inherited
     semi join repeated using (rate_key)
     where scraped_at is not null
@@ -35,7 +35,7 @@ preferred as (
             units.is_expired is true,
             (
                 ref_sources.has_own_date
-                and units.stated_at < carried_on.stated_at
+                and units.stated_at < carried_on.last_stated_at
                 and not is_same_price(listed.effective_usd_per_hour, carried_on.usd_per_hour)
             ) is true,
             listed.scraped_at is not null,
