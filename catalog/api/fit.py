@@ -12,6 +12,7 @@ from catalog.api.requests import FitRequest, takes
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.nodes.doubted import note_shape_doubts
+from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import summaries
 from catalog.planning.constraints import UNNAMED_ZONES
 from catalog.planning.model import NodeTemplate, Pool, Survive
@@ -57,6 +58,7 @@ def _answer(
     ranking, rows = _ranked(request, question, pods, sizer)
     note_stale_prices(row.price_age_days for row in rows)
     note_shape_doubts(question.connection, (row.instance_type for row in rows))
+    note_second_hand(question.connection, ((row.cloud, row.region) for row in rows))
     placement = emitted = None
     if request.emit:
         pool = _best(rows, ranking, pods)
