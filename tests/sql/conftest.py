@@ -11,6 +11,7 @@ from catalog.pipeline.modeling import inputs, units
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.modeling.pages import Pages
 from catalog.releases import published
+from catalog.releases.history import rows as history_rows
 from tools import replies
 
 
@@ -34,6 +35,7 @@ def modelled(tmp_path_factory):
         pages.fetch([state.used for state in states])
         connection = database.connect()
         published.load(connection, None, "previous_")
+        history_rows.create_view(connection, "previous_rate_history", [])
         models.run(connection, targets, inputs=inputs.load(connection, night, states, pages))
         return connection
 
