@@ -32,6 +32,7 @@ CLOUDS = """
         (
             select count(*) from prices
             where cloud = sources.cloud
+                and coalesce(on_demand_usd_per_hour, spot_usd_per_hour) is not null
                 and (is_stale or is_stale_now(least(stale_at, spot_stale_at)))
         ) as stale,
         min(scraped_at) as oldest_scrape

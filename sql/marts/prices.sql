@@ -77,7 +77,7 @@ freshness as (
         places.cloud,
         places.region,
         min(units.scraped_at) as scraped_at,
-        bool_or(units.is_stale) as is_stale,
+        bool_or(units.is_stale and units.feed != 'spot') as is_stale,
         bool_or(units.is_stale and units.feed in ('shapes', 'offerings')) as are_types_stale,
         bool_and(units.is_inherited) filter (units.feed = 'on_demand') as is_on_demand_inherited,
         bool_and(units.is_inherited) filter (units.feed = 'spot') as is_spot_inherited,

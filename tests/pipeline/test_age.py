@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+import catalog
 from catalog.pipeline.archive.records import Unit
 from tests.fakes import edits, nights, world
 from tests.support import invoke
@@ -153,3 +154,65 @@ def test_a_region_that_the_account_lacks_is_refreshed_from_public_sources(clouds
     assert nights.query("from rates where is_stale") == []
     public = "select distinct region from rates where source like 'public%'"
     assert nights.query(public) == [("eu-west-1",)]
+
+
+@pytest.fixture
+def read_later(monkeypatch):
+    """Moves the readers' clock on by some days."""
+
+    def move(days):
+        class Clock(datetime):
+            @classmethod
+            def now(cls, tz=None):
+                return datetime.now(UTC) + timedelta(days=days)
+
+        monkeypatch.setattr("catalog.releases.ages.datetime", Clock)
+
+    return move
+
+
+POD = {"cpu": "1", "memory": "1Gi", "replicas": 3, "cloud": "aws"}
+
+
+def test_every_answer_from_an_old_download_gives_its_age(first, read_later):
+    assert [note for note in catalog.fit(**POD).notes if note.code == "stale"] == []
+
+    read_later(5.5)
+    for rows in (catalog.fit(**POD), catalog.fit(**POD, spot=True), catalog.plan(**POD)):
+        assert round(rows[0].price_age_days) in (5, 6)
+        assert [note for note in rows.notes if "5 days old" in note.text]
+    for command in (
+        "show m5.large",
+        "fit --cpu 1 --memory 1Gi --replicas 3 --cloud aws",
+        "fit --cpu 1 --memory 1Gi --replicas 3 --emit eksctl",
+        "plan --cpu 1 --memory 1Gi --replicas 3 --cloud aws --emit terraform",
+    ):
+        assert "5 days old" in invoke(*command.split())[1], command
+    assert nights.query(
+        "select bool_and(is_stale), floor(min(price_age_days)) from node_prices"
+    ) == [(True, 5)]
+    status, output, _ = invoke("status")
+    assert (status, "Old: " in output) == (3, True)
+
+
+def test_an_old_downloads_prices_expire_unless_the_user_allows_them(first, read_later, monkeypatch):
+    read_later(9)
+    rows = catalog.fit(**POD)
+    assert (len(rows), [note.code for note in rows.notes].count("expired")) == (0, 1)
+    assert "has expired" in invoke("show", "m5.large")[1]
+    assert nights.query("from rates_for('on-demand')") == []
+    assert nights.query("select count(on_demand_usd_per_hour) from node_prices") == [(0,)]
+    assert nights.query("select boot_disk_usd_per_month('aws', 'us-east-1', 'gp3', 20)") == [
+        (None,)
+    ]
+
+    assert catalog.fit(**POD, release=first)[0].price_age_days >= 9
+    monkeypatch.setenv("CATALOG_MAX_STALE_DAYS", "8")
+    assert catalog.fit(**POD)[0].price_age_days >= 9
+
+
+def test_the_sample_never_ages(sample_home, read_later, monkeypatch):
+    monkeypatch.setenv("CATALOG_HOME", str(sample_home))
+    read_later(1000)
+    best = catalog.fit(**POD)[0]
+    assert (best.usd_per_month > 0, best.price_age_days) == (True, None)
