@@ -11,11 +11,13 @@ from catalog.api.reading import noting
 from catalog.api.requests import FitRequest, takes
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
+from catalog.common.wording import counted
 from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import summaries
 from catalog.planning.constraints import UNNAMED_ZONES
 from catalog.planning.model import NodeTemplate, Pool, Survive
+from catalog.planning.notes import by_cause
 from catalog.planning.offers.disks import with_larger_disks
 from catalog.planning.offers.names import where_offered
 from catalog.planning.offers.query import read_offers
@@ -26,6 +28,10 @@ from catalog.planning.search.ranking import Ranker, Ranking
 from catalog.releases.ages import note_stale_prices
 
 NOT_OFFERED_IN = {ReasonCode.NOT_IN_REGION: "region", ReasonCode.NOT_IN_ZONE: "zone"}
+TIGHTEST_PACKING = (
+    "These rows are the tightest packing. The scheduler may need more nodes for a mix of pods, so "
+    "use `catalog plan` for what to buy."
+)
 CLOUDS = {"eksctl": ("aws",), "gcloud": ("gcp",), "az": ("azure",)}
 
 
@@ -61,14 +67,16 @@ def _answer(
     note_second_hand(question.connection, ((row.cloud, row.region) for row in rows))
     placement = emitted = None
     if request.emit:
-        pool = _best(rows, ranking, pods)
-        emitted = _emit(request.emit, question, sizer, pool, rows[0].not_honoured)
+        _best(rows, ranking, pods)
+        emitted = _emit(request.emit, question, sizer, rows[0], notes)
     elif request.placement:
         pool = _best(rows, ranking, pods)
         notes.append(Note(summaries.pool_heading(pool)))
         placement = tuple(placement_rows(sizer.placement([pool]).nodes(), [None]))
     else:
         notes += (Note(text, "about_rows") for text in _about_rows(rows, question))
+        if rows and len(sizer.demand.shapes) > 1:
+            notes.append(Note(TIGHTEST_PACKING, "about_rows"))
         notes += (Note(text, "not_listed") for text in _not_listed(rows, ranking, pods))
     return PodResults(
         tuple(rows),
@@ -111,13 +119,25 @@ def _best(rows: Sequence[FitRow], ranking: Ranking, pods: Pods) -> Pool:
     raise CatalogError("\n".join(reasons or _not_listed(rows, ranking, pods)), code="no_fit")
 
 
-def _emit(
-    target: str, question: Question, sizer: PoolSizer, pool: Pool, not_honoured: Sequence[str]
-) -> str:
+def _emit(target: str, question: Question, sizer: PoolSizer, row: FitRow, notes: list[Note]) -> str:
+    """What is created must run, so it is sized by the scheduler's replay and not by the row."""
     from catalog.planning import emit
     from catalog.planning.bill.plans import priced_pool
     from catalog.planning.bill.prices import Prices
+    from catalog.planning.search.together import DEPENDS_ON_ORDER, replayed_pool
 
+    pool, excused = replayed_pool(row.template, sizer)
+    if pool.nodes != row.nodes:
+        notes.append(
+            Note(
+                f"The pool has {counted(pool.nodes, 'node')}, not the {row.nodes} of the tightest "
+                "packing, so that the scheduler places every pod in any order. `catalog plan` may "
+                "find a cheaper type.",
+                "resized",
+            )
+        )
+    paths = sorted(workload.path for workload in excused)
+    not_honoured = [*row.not_honoured, *by_cause((DEPENDS_ON_ORDER, path) for path in paths)]
     pool = replace(sizer.rules.applied_to(pool), name="fit", workloads=tuple(sizer.shapes.pods))
     return emit.write_pool(target, priced_pool(pool, Prices(question.connection)), not_honoured)
 

@@ -74,7 +74,9 @@ def _plans(
     wanted = ClusterRequest(
         question.node_filter, rules, request.zones, request.max_pools, request.min_vcpus
     )
-    planner = Planner(wanted, Prices(question.connection))
+    planner = Planner(
+        replace(wanted, lists_placement=request.placement), Prices(question.connection)
+    )
     markets = OfferCache(question.connection, question.node_filter, pods.workloads).markets()
     if tool := request.emit:  # If it can create nodes in none of them, `emit` says why.
         markets = [each for each in markets if emit.can_create(tool, each.listed[0])] or markets

@@ -110,6 +110,8 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
     family: str
     architecture: str | None = None
     generation: int | None = None
+    cpu_score: float | None = None
+    cpu_score_source: str | None = None
     vcpus: int
     memory_mib: int
     cpu_manufacturer: str | None = None
@@ -263,6 +265,8 @@ class Pool:
     has_own_max_pods: bool = False
     """The user chose the pod limit, so whatever creates the pool must set it."""
     disk: DiskPrice = field(default_factory=DiskPrice)
+    peak_nodes: int = 0
+    """Its nodes with every autoscaler at its maximum."""
 
     @classmethod
     def balanced(cls, template: NodeTemplate, nodes: int, first_zone: int = 0) -> "Pool":
@@ -278,6 +282,11 @@ class Pool:
     @property
     def nodes(self) -> int:
         return sum(self.nodes_by_zone.values())
+
+    @property
+    def max_nodes(self) -> int:
+        """The most that it needs, with one more for an upgrade."""
+        return max(self.nodes, self.peak_nodes) + 1
 
     @property
     def zones(self) -> list[str]:
@@ -351,10 +360,14 @@ class ClusterPlan:
     pools: tuple[Pool, ...]
     survives: Survive
     placement: tuple[PlannedNode, ...]
-    """One way in which the pods can sit on its nodes."""
+    """If it was asked for, where the scheduler puts the pods in one order of creation."""
     not_honoured: tuple[str, ...] = ()
     stranded: tuple[Stranded, ...] = ()
+    steps: tuple[str, ...] = ()
+    """What the user must do beside creating the pools."""
     control_plane_usd_per_month: float | None = None
+    price_age_days: float | None = None
+    """The age of the oldest stale price in its bill."""
     arm_saving_usd_per_month: float | None = None
     autoscaled_usd_per_month: tuple[float | None, float | None] = None, None
     """With every autoscaler at its minimum, and at its maximum."""

@@ -10,6 +10,9 @@ from catalog.planning.offers.markets import Market
 from catalog.planning.search.plans import cheapest_plan
 from catalog.planning.search.request import ClusterRequest, NoPlan
 
+ESTIMATE_EFFORT = 0.15
+"""Planning again in full only to say what Arm would save would double the time."""
+
 
 @dataclass(frozen=True)
 class Planner:
@@ -26,7 +29,10 @@ class Planner:
     ) -> ClusterPlan:
         if self.request.node_filter.architectures or self.request.node_filter.named_types:
             return plan
-        other = self._plan_for(replace(self.request, allows_arm=True), workloads, market)
+        with_arm = replace(self.request, allows_arm=True, effort=ESTIMATE_EFFORT)
+        other = self._plan_for(with_arm, workloads, market)
+        if other and all(pool.offer.architecture != "arm64" for pool in other.pools):
+            other = plan
         saving = max(0, plan.ranking_usd_per_month - other.ranking_usd_per_month) if other else None
         return replace(plan, arm_saving_usd_per_month=saving)
 

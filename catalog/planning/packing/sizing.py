@@ -1,6 +1,6 @@
 """How many nodes of a type hold a set of workloads, packed as tightly as their rules allow."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from catalog.planning.model import NodeTemplate, Offer, Pool, Survive, Workload
@@ -44,12 +44,14 @@ class PoolSizer:
         """No single pool of the type has fewer nodes. Every pod must fit the template."""
         return self._with_spares(template, self.demand.lower_bound(template.available))
 
+    estimate = lower_bound
+
     def first_guess(self, template: NodeTemplate) -> int:
         """The nodes that a single pool needs if spreads and zones are ignored. Never too many."""
         return self._with_spares(template, node_count(self.placer.packed(template.available)))
 
-    def single_pool(self, template: NodeTemplate) -> Pool | None:
-        """The smallest pool of this type that holds the pods, if any does."""
+    def single_pool(self, template: NodeTemplate, is_wanted: object = None) -> Pool | None:
+        """The smallest pool of this type that holds the pods, if any does, wanted or not."""
         key = template.available, template.zones, template.excluded_zones, template.has_equal_zones
         if key not in self._counts:
             self._counts[key] = self._fewest_nodes(template)
@@ -80,7 +82,9 @@ class PoolSizer:
             for at, pool in enumerate(pools):
                 yield from (Loss(zone, at) for zone in list(pool.nodes_by_zone)[:most])
 
-    def with_smallest_disks(self, pools: Sequence[Pool]) -> list[Pool]:
+    def with_smallest_disks(
+        self, pools: Sequence[Pool], will_do: Callable[[Sequence[Pool]], bool] | None = None
+    ) -> list[Pool]:
         """Pools are first sized with the largest disks. This finds the smallest that will do."""
         sized = list(pools)
         for at, pool in enumerate(pools if EPHEMERAL_STORAGE in self.shapes.others else ()):
@@ -88,7 +92,7 @@ class PoolSizer:
             too_small, enough, tried = -1, len(disks) - 1, 0
             while enough - too_small > 1:
                 sized[at] = self.with_disk(pool, disks[tried].gib)
-                if self.holds(sized):
+                if (will_do or self.holds)(sized):
                     enough = tried
                 else:
                     too_small = tried

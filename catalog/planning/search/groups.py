@@ -1,11 +1,10 @@
 """Which workloads share pools. Those with accelerators or a narrow node selector get their own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from catalog.planning.constraints import Taint
-from catalog.planning.filters.base import PodIndex
 from catalog.planning.model import Offer, Workload
 from catalog.planning.search.needs import PoolNeeds
 from catalog.planning.search.request import TooManyPools
@@ -101,12 +100,3 @@ def merge_down(groups: list[WorkloadGroup], most: int, reserved: int = 0) -> lis
         groups[groups.index(first)] = replace(joined, is_merged=True)
         groups.remove(second)
     return groups
-
-
-def rules_across(inside: Sequence[Workload], outside: Sequence[Workload]) -> Iterator[Workload]:
-    """The workloads with a rule by zone that counts pods of other pools."""
-    index = PodIndex(outside)
-    for workload in inside:
-        selectors = [*workload.zone_anti_affinity, *(each.pods for each in workload.zone_spreads)]
-        if any(map(index.matching, selectors)):
-            yield workload

@@ -4,22 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from catalog.planning.constraints import UNNAMED_ZONES, Taint
-from catalog.planning.model import NodeTemplate, Pool, Survive, Workload
+from catalog.planning.model import NodeTemplate, Survive, Workload
 from catalog.planning.offers.markets import Market, is_for_production
 from catalog.planning.rules import OtherPools, PoolRules
 from catalog.planning.search.groups import WorkloadGroup, group_workloads, merge_down
 from catalog.planning.search.needs import choose_zones, pool_needs
-from catalog.planning.search.pools import PoolSearch, PoolSet
 from catalog.planning.search.request import ClusterRequest, NoPlan, TooManyPools
+from catalog.planning.search.together import GroupRequest, SizedCluster, size_together
 from catalog.platforms.generic import SystemPool
-from catalog.platforms.labels import POOL_LABELS
 
 
 @dataclass(frozen=True)
 class ClusterLayout:
     zones: tuple[str, ...]
-    sets: list[tuple[WorkloadGroup, PoolSet]]
-    system_pool: Pool | None
+    sized: SizedCluster
 
 
 def lay_out(
@@ -42,31 +40,15 @@ def lay_out(
             raise
         return lay_out(workloads, market, replace(request, shares_accelerators=True), node_cost)
     taints = _taints(groups, market.platform.system_pool)
-    daemons = [workload for workload in workloads if workload.is_daemon]
-
-    system_rules = market.platform.system_pool
-    sets, system, spare_pools = [], None, request.max_pools - len(groups)
+    requests = []
     for group in groups:
         rules = _rules(group, groups, taints, zones, request.rules)
-        hosts = system_rules if group is system_group else None
-        if hosts:
-            rules = replace(rules, min_nodes=max(rules.min_nodes, hosts.least_nodes))
-        is_one_named_pool = not group.labels.keys().isdisjoint(POOL_LABELS)
-        most_pools = 1 if is_one_named_pool else 1 + spare_pools
-        choice = PoolSearch(
-            group.workloads,
-            daemons,
-            group.offers,
-            rules,
-            node_cost,
-            most_pools,
-            hosts,
-        ).best()
-        spare_pools -= len(choice.pools) - 1
-        sets += [(group, pool_set) for pool_set in choice.sets]
-        if hosts:
-            system = hosts.among(choice.pools)
-    return ClusterLayout(zones, sets, system)
+        system_pool = market.platform.system_pool if group is system_group else None
+        if system_pool:
+            rules = replace(rules, min_nodes=max(rules.min_nodes, system_pool.least_nodes))
+        requests.append(GroupRequest(group, rules, system_pool))
+    sized = size_together(workloads, requests, request, node_cost)
+    return ClusterLayout(zones, sized)
 
 
 def _with_system_pool(

@@ -9,12 +9,12 @@ from dataclasses import replace
 from catalog.planning.model import ClusterPlan, NodeTemplate, Pool, SpotType, Stranded, Workload
 from catalog.planning.notes import by_cause
 from catalog.planning.offers.markets import Market
-from catalog.planning.resources import PODS
-from catalog.planning.search.groups import WorkloadGroup, rules_across
-from catalog.planning.search.layout import ClusterLayout, lay_out
-from catalog.planning.search.pools import PoolSet
+from catalog.planning.resources import PODS, fits
+from catalog.planning.search.groups import WorkloadGroup
+from catalog.planning.search.layout import lay_out
 from catalog.planning.search.request import ClusterRequest
 from catalog.planning.search.spot import interchangeable_types
+from catalog.planning.search.together import DEPENDS_ON_ORDER, GroupPools, SizedCluster
 from catalog.platforms.labels import POOL_NAME_LABELS
 
 NAME_LENGTH = 11
@@ -29,66 +29,59 @@ def cheapest_plan(
 ) -> ClusterPlan:
     """Raises NoPlan where the market cannot run the pods."""
     layout = lay_out(workloads, market, request, node_cost)
-    stranded, placement, first = Counter[Workload](), [], 0
-    for _, (sizer, pools, _) in layout.sets:
-        for loss in sizer.losses(pools):
-            stranded |= sizer.placement(pools, loss).stranded
-        placement += [n._replace(pool=first + n.pool) for n in sizer.placement(pools).nodes()]
-        first += len(pools)
+    sized = layout.sized
+    pools = tuple(_named_pools(sized.groups))
     return ClusterPlan(
         market.cloud,
         market.region,
         market.profile,
         layout.zones,
-        tuple(_named_pools(layout)),
+        pools,
         request.rules.survive,
-        tuple(placement),
-        tuple(by_cause((cause, workload.path) for cause, workload in _not_honoured(layout))),
-        tuple(Stranded(*each) for each in sorted(stranded.items(), key=lambda s: s[0].key)),
+        tuple(sized.replay.placement(pools)) if request.lists_placement else (),
+        tuple(by_cause((cause, workload.path) for cause, workload in _not_honoured(sized))),
+        tuple(Stranded(*each) for each in sorted(sized.stranded.items(), key=lambda s: s[0].key)),
     )
 
 
-def _named_pools(layout: ClusterLayout) -> Iterator[Pool]:
-    all_pods = sum(pool_set.sizer.demand.totals[PODS] for _, pool_set in layout.sets)
+def _named_pools(groups: Sequence[GroupPools]) -> Iterator[Pool]:
+    all_pods = sum(workload.replicas for each in groups for workload in each.group.workloads)
     names = Counter[str]()
-    for group, pool_set in layout.sets:
-        sizer, pools, _ = pool_set
-        placements = [sizer.placement(pools, loss) for loss in (None, *sizer.losses(pools))]
+    for group, search, pools in groups:
+        packer = search.sizer.packer
+        system_pool = search.system_pool.among(pools) if search.system_pool else None
         for at, pool in enumerate(pools):
-            is_system = pool is layout.system_pool
-            name = _name(group, pool, is_system, is_first=group is layout.sets[0][0])
+            name = _name(group, pool, pool is system_pool, is_first=group is groups[0].group)
             names[name] += 1
-            held = next(filter(None, (each.workloads(at) for each in placements)), set())
-            spot_types = interchangeable_types(pool_set, at) if group.is_spot else ()
+            requests, available = packer.templates.resources.requests, pool.template.available
+            held = (workload for workload in group.workloads if fits(requests[workload], available))
+            spot_types = interchangeable_types(search, pools, at) if group.is_spot else ()
             yield replace(
-                sizer.rules.applied_to(pool),
+                packer.rules.applied_to(pool),
                 name=f"{name}{names[name] if names[name] > 1 else ''}",
-                workloads=tuple(sorted(held or group.workloads, key=lambda w: w.path)),
-                is_system=is_system,
-                node_loss_share=_pods_on_a_node(pool_set, pool) / (all_pods or 1),
+                workloads=tuple(sorted(held, key=lambda workload: workload.path)),
+                is_system=pool is system_pool,
+                node_loss_share=_pods_on_a_node(packer.demand.totals, pools, pool)
+                / (all_pods or 1),
                 spot_types=tuple(map(SpotType, spot_types)),
             )
 
 
-def _pods_on_a_node(pool_set: PoolSet, pool: Pool) -> int:
+def _pods_on_a_node(totals: Sequence[int], pools: Sequence[Pool], pool: Pool) -> int:
     """The node's share of the scarcest resource, as a number of pods."""
-    totals = pool_set.sizer.demand.totals
     capacity = [
-        sum(each.template.available[r] * each.nodes for each in pool_set.pools) or 1
+        sum(each.template.available[r] * each.nodes for each in pools) or 1
         for r in range(len(totals))
     ]
     scarce = max(range(len(totals)), key=lambda r: totals[r] / capacity[r])
     return math.ceil(totals[PODS] * pool.template.available[scarce] / capacity[scarce])
 
 
-def _not_honoured(layout: ClusterLayout) -> Iterator[tuple[str, Workload]]:
-    everything = [w for _, pool_set in layout.sets for w in pool_set.sizer.shapes.pods]
-    for _, (sizer, pools, _) in layout.sets:
-        for pool in pools:
+def _not_honoured(sized: SizedCluster) -> Iterator[tuple[str, Workload]]:
+    for each in sized.groups:
+        for pool in each.pools:
             yield from pool.template.not_honoured
-        inside = set(sizer.shapes.pods)
-        for workload in rules_across(sizer.shapes.pods, [w for w in everything if w not in inside]):
-            yield "a rule by zone that counts pods of another pool", workload
+    yield from ((DEPENDS_ON_ORDER, w) for w in sorted(sized.replay.excused, key=lambda w: w.key))
 
 
 def _name(group: WorkloadGroup, pool: Pool, is_system: bool, *, is_first: bool) -> str:

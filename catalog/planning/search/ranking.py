@@ -112,9 +112,9 @@ class Ranker:
             return 1
         return nodes * copies(self.sizer.demand.shapes[0], template.available)
 
-    def _score(self, template: NodeTemplate, nodes: int) -> float:
+    def _score(self, template: NodeTemplate, nodes: float) -> float:
         """What the types are ranked by. Lower is better."""
-        offer, per_demand = template.offer, nodes / self._demand_copies(template, nodes)
+        offer, per_demand = template.offer, nodes / self._demand_copies(template, int(nodes))
         if self.by_efficiency:
             cpu, memory, *_ = self.sizer.demand.totals
             return -(cpu / 1000 / offer.vcpus + memory / MIB / offer.memory_mib) / per_demand

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from catalog.common.errors import CatalogError
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.rules import PoolRules
 
@@ -17,12 +18,17 @@ class ClusterRequest:
     allows_arm: bool = False
     shares_accelerators: bool = False
     """Pods that request no accelerator may run on nodes that have one."""
+    effort: float = 1
+    """Under 1, the plan is only an estimate: it has been through that share of the trials."""
+    lists_placement: bool = False
     only_types: frozenset[str] | None = None
     """Set to price the same types for another number of pods."""
 
 
-class NoPlan(Exception):
+class NoPlan(CatalogError):
     """No set of pools in one market runs the pods. The message says why."""
+
+    code = "no_plan"
 
 
 class TooManyPools(NoPlan):

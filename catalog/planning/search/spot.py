@@ -1,36 +1,36 @@
 """Other types that a spot pool can use when its own has no spot capacity."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
-from catalog.planning.model import NodeTemplate, Offer
+from catalog.planning.model import NodeTemplate, Offer, Pool
 from catalog.planning.resources import fits
-from catalog.planning.search.pools import PoolSet
+from catalog.planning.search.pools import PoolSearch
 
 WANTED = range(10, 21)
 MOST_OF_A_FAMILY = 2
 
 
-def interchangeable_types(pool_set: PoolSet, at: int) -> list[Offer]:
+def interchangeable_types(search: PoolSearch, pools: Sequence[Pool], at: int) -> list[Offer]:
     """The pool's own type, then others of its size by price, then larger ones if those are few.
 
-    The same number of nodes of each holds the pods, with the same labels and in the same zones.
+    The same number of nodes of each runs the pods, with the same labels and in the same zones.
     """
-    sizer, pools, templates = pool_set
-    own = pools[at].template
+    sizer, own = search.sizer, pools[at].template
 
     def is_same_size(template: NodeTemplate) -> bool:
         return (template.offer.vcpus, template.offer.gpus) == (own.offer.vcpus, own.offer.gpus)
 
     def can_replace(template: NodeTemplate) -> bool:
-        changed = sizer.with_disk(replace(pools[at], template=template), own.disk_gib)
+        changed = sizer.packer.with_disk(replace(pools[at], template=template), own.disk_gib)
         if fits(own.available, changed.template.available):
             return True
-        return len(pools) == 1 and sizer.holds([changed])
+        return sizer.confirms([*pools[:at], changed, *pools[at + 1 :]])
 
     others = [
         template
-        for template in templates
+        for template in search.templates
         if template.offer is not own.offer
         and not template.shortage
         and template.offer.vcpus >= own.offer.vcpus
