@@ -16,6 +16,7 @@ from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 
 if TYPE_CHECKING:
+    from catalog.api.alternatives import Alternative, Alternatives, alternatives
     from catalog.api.connect import connect
     from catalog.api.fit import fit
     from catalog.api.plan import plan
@@ -24,12 +25,15 @@ if TYPE_CHECKING:
     from catalog.api.verify import VerifiedNode, verify
 
 __all__ = [
+    "Alternative",
+    "Alternatives",
     "CatalogError",
     "InputError",
     "Node",
     "Note",
     "Results",
     "VerifiedNode",
+    "alternatives",
     "connect",
     "fit",
     "plan",
@@ -39,6 +43,7 @@ __all__ = [
 
 # Each module of catalog.api is imported when one of its names is first used.
 _MODULES = {
+    "alternatives": ("alternatives", "Alternative", "Alternatives"),
     "connect": ("connect",),
     "fit": ("fit",),
     "plan": ("plan",),

@@ -9,6 +9,7 @@ import typer
 
 from catalog.cli import failures
 from catalog.cli.commands import (
+    alternatives,
     build,
     export_site,
     fit,
@@ -49,6 +50,7 @@ for command in (
     show.show,
     fit.fit,
     plan.plan,
+    alternatives.alternatives,
     verify.verify,
     kubelet_config.kubelet_config,
     site.site,

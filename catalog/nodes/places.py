@@ -1,6 +1,7 @@
 """Regions as people write them: a code, a display name, or one of its zones."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from duckdb import DuckDBPyConnection
@@ -8,12 +9,13 @@ from duckdb import DuckDBPyConnection
 from catalog.common.database import literal
 
 # us-east-1a, us-central1-a, and an Azure region with its zone: eastus-1, "East US (Zone 1)".
-_ZONE = re.compile(r"(.*\d)-?[a-z]|(.*?)[ (-]+(?:zone ?)?[123]\)?")
+_ZONE = re.compile(r"(.*\d)-?[a-z]|(\w+)-[123]|(.*?)[ (-]+zones? ?[123, ]+\)?")
 
 
 def _bare(name: str) -> str:
     """AWS's price list says `EU (Ireland)` where its console says `Europe (Ireland)`."""
-    return re.sub(r"[^a-z0-9]", "", re.sub(r"^eu \(", "europe (", name.lower()))
+    without_accents = unicodedata.normalize("NFKD", name.lower())
+    return re.sub(r"[^a-z0-9]", "", re.sub(r"^eu \(", "europe (", without_accents))
 
 
 class Regions:
@@ -34,14 +36,14 @@ class Regions:
 
     def code(self, cloud: str, typed: str) -> str | None:
         """None unless exactly one of the cloud's regions is written so."""
-        name = typed.strip().lower()
+        name = typed[:100].strip().lower()
         zone = _ZONE.fullmatch(name)
         spellings = [
             name,
             _bare(name),
             _bare(re.sub(r"^\(.*?\)", "", name)),
             _bare(re.sub(r" *\(.*\)$", "", name)),
-            _bare(zone[1] or zone[2]) if zone else "",
+            _bare(zone[1] or zone[2] or zone[3]) if zone else "",
         ]
         for spelling in spellings:
             if len(found := self._spelt.get((cloud, spelling), set())) == 1:

@@ -28,11 +28,13 @@ class Sheet:
     """False where the sheet may come from a place that writes a thousand as 1.000."""
 
 
-def read(text: str, source: str, field_of: Callable[[str], str | None]) -> Sheet | None:
-    """None if no row names a `name` column and one more field."""
+def read(
+    text: str, source: str, field_of: Callable[[str], str | None], key: str = "name"
+) -> Sheet | None:
+    """None if no row names the column `key`, which every entry fills, and one more field."""
     lines = list(io.StringIO(text + "\n", newline=None))
     try:
-        if not (found := _find_header(lines, field_of)):
+        if not (found := _find_header(lines, field_of, key)):
             return None
         start, separator = found
         (_, header), *records = _records(lines, start, separator, source)
@@ -41,7 +43,7 @@ def read(text: str, source: str, field_of: Callable[[str], str | None]) -> Sheet
     fields = [field_of(title) for title in header]
     rows = []
     for where, cells in records:
-        if cells == header or not _is_entry(where, cells, fields):
+        if cells == header or not _is_entry(where, cells, fields, key):
             continue
         if any(cells[len(header) :]):
             raise InputError(
@@ -58,13 +60,15 @@ def read(text: str, source: str, field_of: Callable[[str], str | None]) -> Sheet
     return Sheet(header, rows, marks == {"."} or (not marks and separator != ";"))
 
 
-def _find_header(lines: list[str], field_of: Callable[[str], str | None]) -> tuple[int, str] | None:
-    """The header's line, below any titles, and the separator that gives it a name column."""
+def _find_header(
+    lines: list[str], field_of: Callable[[str], str | None], key: str
+) -> tuple[int, str] | None:
+    """The header's line, below any titles, and the separator that gives it the column `key`."""
     for at, line in enumerate(lines[:HEADER_WITHIN_LINES]):
         for separator in ",;\t|":
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             known = {field_of(cell) for cell in cells[:200]} - {None}
-            if "name" in known and len(known) > 1:
+            if key in known and len(known) > 1:
                 return at, separator
     return None
 
@@ -96,7 +100,7 @@ def _has_stray_quote(lines: list[str], separator: str) -> bool:
     return any(len(cells) > 2 and any(map(str.isdigit, cells)) for cells in swallowed)
 
 
-def _is_entry(where: str, cells: list[str], fields: list[str | None]) -> bool:
+def _is_entry(where: str, cells: list[str], fields: list[str | None], key: str) -> bool:
     """False for an empty row, a Markdown fence, a comment or a total. The last two get a note."""
     filled = [(field, cell) for field, cell in zip(fields, cells, strict=False) if cell]
     if not filled:
@@ -110,7 +114,8 @@ def _is_entry(where: str, cells: list[str], fields: list[str | None]) -> bool:
         if not re.match(r"#\S|# ?\d" if fields[0] is None else r"#\d", cells[0]):
             return _leave_out(where, "it starts with #, as a comment does")
     for at, (field, cell) in enumerate(filled):
-        is_label = field == "name" or (at == 0 and field not in FREE_TEXT)
+        is_name_of_an_entry = field == "name" and key in dict(filled)
+        is_label = field == key or (at == 0 and field not in FREE_TEXT and not is_name_of_an_entry)
         if is_label and _SUMMARY.fullmatch(cell[:100]):
             return _leave_out(where, f"{cell[:60]!r} looks like a total of other rows")
     return True
