@@ -51,6 +51,7 @@ def test_show_equals_its_command(on_sample, capfd):
     priced = catalog.show("m5.large", kube_reserved={"cpu": "1"}, region="all", pricing="spot")
     assert capfd.readouterr() == ("", "")
     assert (plain.max_pods, priced.allocatable_cpu_millicores) == (29, 1000)
+    assert (plain.cpu_score, plain.cpu_score_source) == (0.88, "measured")
     assert (plain.notes[0].code, plain.release[-7:]) == ("release", "-sample")
     assert plain.to_record() == printed_json("show", "m5.large", "--profile", "eks-bottlerocket")
     options = "--kube-reserved", "cpu=1", "--region", "all", "--pricing", "spot"

@@ -18,6 +18,7 @@ from catalog.nodes import lookup
 from catalog.nodes.fleet import files as fleet_files
 from catalog.nodes.fleet import listings, naming
 from catalog.nodes.fleet.machine import Machine, system
+from catalog.releases import ages
 
 CHANGES = ("type", "architecture", "region", "cloud", "1yr", "3yr")
 MOST_NAMED = 4
@@ -151,6 +152,8 @@ def alternatives(
                 machines = [_one_machine(connection, instance_type, region, system(os))]
             rows = tuple(_rows(connection, machines))
             notes += _caveats(connection, rows)
+            ages.note_stale_prices(row.price_age_days for row in rows)
+            ages.note_expired_prices(connection, reading.release)
     return Alternatives(rows, tuple(notes), reading.release.version)
 
 
@@ -210,11 +213,8 @@ def _caveats(connection: DuckDBPyConnection, rows: Sequence[Alternative]) -> Ite
             f"saving smaller: {first_few((name for (name,) in types), MOST_NAMED)}.",
             "caveat",
         )
-    if ages := [row.price_age_days for row in rows if row.price_age_days is not None]:
-        yield Note(f"Some of these prices are stale: up to {max(ages):.1f} days old.", "stale")
     places = {(row.cloud, row.region) for row in rows} | {(r.to_cloud, r.to_region) for r in rows}
     credited = connection.execute("select cloud, region, credit from regions where credit != ''")
-    for cloud, credit in sorted(
-        {(c, text) for c, r, text in credited.fetchall() if (c, r) in places}
-    ):
+    credits = {(cloud, text) for cloud, at, text in credited.fetchall() if (cloud, at) in places}
+    for cloud, credit in sorted(credits):
         yield Note(f"The prices of {cloud} are second hand, from {credit}.", "second_hand")

@@ -230,10 +230,10 @@ create or replace macro fleet_alternatives(machines) as table (
         round(cheapest.usd_per_hour * 730 * fleet.count, 6) as to_usd_per_month,
         round(usd_per_month - to_usd_per_month, 6) as saving_usd_per_month,
         coalesce(cheapest.is_inferred, false) as is_score_inferred,
-        case
-            when is_stale_now(least(original.stale_at, cheapest.stale_at))
-                then age_days(least(original.stated_at, cheapest.stated_at))
-        end as price_age_days,
+        stale_age_days(
+            least(original.stated_at, cheapest.stated_at),
+            least(original.stale_at, cheapest.stale_at)
+        ) as price_age_days,
         case
             when original.usd_per_hour is not null then null
             when fleet.listed_cloud is null then 'This release has no such type.'

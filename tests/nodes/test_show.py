@@ -12,7 +12,9 @@ RESERVED = ("--kube-reserved", "memory=1Gi", "--system-reserved", "memory=512Mi"
 
 
 def shown(run, *arguments):
-    return json.loads(run("show", *arguments, "--format", "json"))
+    """The keys that `nodes` has too."""
+    node = json.loads(run("show", *arguments, "--format", "json"))
+    return {key: value for key, value in node.items() if not key.startswith("cpu_score")}
 
 
 def test_json_is_the_row_of_nodes_and_so_is_the_macros(run):

@@ -1,40 +1,14 @@
 """`catalog status`, `diff`, `rollback` and `prune`."""
 
-import re
-from dataclasses import asdict
-from datetime import timedelta
 from typing import Annotated
 
 import typer
 
 from catalog.cli.commands.run import INCOMPLETE
-from catalog.cli.render.messages import say_note
-from catalog.cli.render.output import (
-    Format,
-    FormatOption,
-    ReleaseOption,
-    note,
-    print_json,
-    print_records,
-    print_rows,
-)
-from catalog.cli.render.status_text import (
-    change_counts_table,
-    changes_table,
-    print_summary,
-    unpriced_table,
-)
-from catalog.common.errors import CatalogError, InputError
+from catalog.cli.render import status_text
+from catalog.cli.render.output import Format, FormatOption, ReleaseOption
 
-UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "": "hours"}
-MAX_AGE = "36h"
 MOST_CHANGES_SHOWN = 40
-
-
-def _duration(text: str) -> timedelta:
-    if not (found := re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([smhd]?)", text.strip().lower())):
-        raise InputError(f"--max-age {text!r} is not a duration. Write 90m, 36h or 2d.")
-    return timedelta(**{UNITS[found[2]]: float(found[1])})
 
 
 def status(
@@ -58,29 +32,13 @@ def status(
 
     Example: catalog status --max-age 26h
     """
-    from catalog.releases.reader import describe_age, open_release
-    from catalog.releases.summary import summarise
+    from catalog.api.status import status
 
-    limit = _duration(max_age or MAX_AGE)
-    opened = open_release(release)
-    say_note(opened.note)
-    opened.check()
-    summary = summarise(opened)
-    if form is Format.json:
-        facts = asdict(summary) | {"age_seconds": int(opened.age.total_seconds())}
-        print_json({name: value for name, value in facts.items() if name != "is_new"})
-    elif form is Format.csv:
-        print_records(summary.clouds, form)
-    else:
-        print_summary(summary)
-        if summary.unpriced:
-            print(f"\n{unpriced_table(summary)}")
-    if opened.age > limit and (max_age or not opened.is_sample):
-        age = describe_age(opened.age)
-        raise CatalogError(
-            f"Release {opened.version} is {age} old, past the limit of {max_age or MAX_AGE}."
-        )
-    if summary.is_incomplete:
+    found = status(max_age, release)
+    status_text.render_status(found, form)
+    if found.too_old:
+        raise found.too_old
+    if found.summary.is_incomplete:
         raise typer.Exit(INCOMPLETE)
 
 
@@ -100,31 +58,10 @@ def diff(
 
     Example: catalog diff --format csv
     """
-    from catalog.releases.difference import between
-    from catalog.releases.reader import open_release
+    from catalog.api.diff import diff
 
-    after = open_release(new)
-    say_note(after.note)
-    with between(open_release(old) if old else None, after) as connection:
-        rows = connection.sql("select kind, key, old, new, cause from changes order by kind, key")
-        if form is not Format.table:
-            print_rows(rows.columns, rows.fetchall(), form)
-            return
-        counts = connection.sql("select kind, cause, count(*) as changes from changes group by all")
-        if not (totals := sorted(counts.fetchall())):
-            since = old or after.facts.get("previous")
-            print(f"Nothing differs from {since}." if since else "This is the first release.")
-            return
-        print(f"{change_counts_table(totals)}\n")
-        each = max(1, MOST_CHANGES_SHOWN // len({kind for kind, *_ in totals}))
-        shown = connection.execute(
-            "select kind, key, old, new, cause from changes "
-            "qualify row_number() over (partition by kind order by key) <= ? order by kind, key",
-            [each],
-        ).fetchall()
-        print(changes_table(shown))
-        if len(shown) < sum(count for *_, count in totals):
-            note("Only the first few changes of each kind are shown. --format csv lists them all.")
+    limit = MOST_CHANGES_SHOWN if form is Format.table else None
+    status_text.render_changes(diff(old, new, limit=limit), form)
 
 
 def rollback(

@@ -3,11 +3,39 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from catalog.cli.render.output import printable
+from catalog.cli.render.messages import say_notes
+from catalog.cli.render.output import Format, note, print_json, print_records, print_rows, printable
 from catalog.cli.render.text_table import figure, text_table
 
 if TYPE_CHECKING:
+    from catalog.api.diff import Changes
+    from catalog.api.status import Status
     from catalog.releases.summary import Summary
+
+
+def render_status(status: "Status", form: Format) -> None:
+    say_notes(status.notes)
+    if form is Format.json:
+        print_json(status.to_record())
+    elif form is Format.csv:
+        print_records(status.summary.clouds, form)
+    else:
+        print_summary(status.summary)
+        if status.summary.unpriced:
+            print(f"\n{unpriced_table(status.summary)}")
+
+
+def render_changes(changes: "Changes", form: Format) -> None:
+    say_notes(changes.notes)
+    if form is not Format.table:
+        print_rows(("kind", "key", "old", "new", "cause"), changes.rows, form)
+    elif not changes.counts:
+        since = changes.since
+        print(f"Nothing differs from {since}." if since else "This is the first release.")
+    else:
+        print(f"{change_counts_table(changes.counts)}\n\n{changes_table(changes.rows)}")
+        if len(changes.rows) < sum(count for *_, count in changes.counts):
+            note("Only the first few changes of each kind are shown. --format csv lists them all.")
 
 
 def print_summary(summary: "Summary") -> None:

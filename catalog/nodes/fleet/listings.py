@@ -11,11 +11,11 @@ EXPECTED = (
     "the JSON of `aws ec2 describe-instances`, `gcloud compute instances list` or `az vm list`"
 )
 # Google's paid images, by a word in the address of their licence.
-GCP_LICENCES = ("sql", "byol", "rhel", "sles", "ubuntu-pro", "windows")
+GCP_LICENCES = ("windows-sql", "byol", "rhel", "sles", "ubuntu-pro", "windows")
 
 
 def machines(value: Any, where: str) -> Iterator[Machine]:
-    """Also takes the plain lists that a `--query` makes of those, and rows with a fleet's columns."""
+    """Also takes plain lists of their machines, and rows with a fleet's columns."""
     if isinstance(value, list):
         for item in value:
             yield from machines(item, where)

@@ -24,7 +24,8 @@ def files(connection: DuckDBPyConnection, version: int, created: str) -> Iterato
     connection.execute(f"""
         create or replace temporary macro age_clock() as in_utc({literal(created)});
         create or replace temporary table usual_machines as
-        select cloud, instance_type, usual_region(instance_type) as region, 'linux' as os, 1 as count
+        select
+            cloud, instance_type, usual_region(instance_type) as region, 'linux' as os, 1 as count
         from instance_types""")
     rows = records(
         connection.execute("""
