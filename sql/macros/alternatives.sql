@@ -14,7 +14,7 @@ create or replace macro usual_region(type_name) as (
             price.instance_type as offered_type,
             price.region as place,
             price.on_demand_usd_per_hour is null as is_unpriced,
-            price.region is distinct from fit_default_region(price.cloud) as is_elsewhere
+            coalesce(price.region != fit_default_region(price.cloud), true) as is_elsewhere
         from prices as price
     ) as offer
     where offer.offered_type = type_name
@@ -31,14 +31,14 @@ create or replace macro capabilities() as table (
         (round(100 * listed.cpu_score) * listed.vcpus)::bigint as cpu_work,
         listed.cpu_score_source = 'inferred' as is_inferred,
         listed.local_disk_gib,
-        case when listed.accelerators = 0 then 'none' else listed.accelerator_model end as accelerator,
+        if(listed.accelerators = 0, 'none', listed.accelerator_model) as accelerator,
         listed.accelerators,
         listed.accelerator_memory_gib,
         listed.is_burstable,
         listed.is_deprecated,
         listed.cloud = 'azure' and coalesce(listed.is_confidential, false) as is_confidential_only,
         coalesce(listed.retires_on <= age_clock()::date, false) as is_retired,
-        listed.shape_source is not distinct from 'name' as is_custom
+        coalesce(listed.shape_source = 'name', false) as is_custom
     from instance_types as listed
 );
 
@@ -210,10 +210,20 @@ create or replace macro fleet_alternatives(machines) as table (
             and not original.is_retired
     ),
 
+    candidates as (
+        select * from other_types
+        union all
+        select * from other_regions
+        union all
+        select * from commitments
+    ),
+
+    kinds as (select unnest(kinds_of_change()) as change),
+
     -- At one price a measured score wins, and a savings plan wins over a reservation.
     cheapest as (
         select distinct on (original_id, change) *
-        from (from other_types union all from other_regions union all from commitments)
+        from candidates
         order by
             original_id, change, usd_per_hour, is_inferred, plan not like 'savings%',
             plan, cloud, instance_type, region
@@ -249,7 +259,7 @@ create or replace macro fleet_alternatives(machines) as table (
                 || coalesce(rtrim(price.unpriced_reason, '.'), 'none is listed') || '.'
         end as reason
     from fleet
-    cross join (select unnest(kinds_of_change()) as change) as kinds
+    cross join kinds
     left join originals as original
         on
             fleet.instance_type = original.instance_type

@@ -19,6 +19,8 @@ MACROS = (
     "rates_at",
     "rates_for",
     "boot_disk_usd_per_month",
+    "alternatives",
+    "fleet_alternatives",
 )
 
 
@@ -50,6 +52,7 @@ def macro_promises(connection):
         if name in MACROS:
             yield from (f"argument {at} of {name} {each}" for at, each in enumerate(parameters, 1))
     yield from columns(connection, "result fit", "fit(250, 512)")
+    yield from columns(connection, "result alternatives", "alternatives('m5.large', 'us-east-1')")
 
 
 def json_promises(name, schema):

@@ -138,12 +138,13 @@ class BruteForce:
             is_neighbour = here["continent"] and here["continent"] == there["continent"]
             for other, years, usd in self.rates[place, os]:
                 new, change = self.types[other], None
+                runs_the_os = os != "windows" or new["architecture"] == "amd64"
                 is_alike = new["architecture"] == old["architecture"]
                 if (new["retires_on"] or date.max) <= date.today():  # noqa: DTZ011
                     continue
                 if years:
                     change = (other, place) == (name, region) and f"{years}yr"
-                elif (other, place) not in self.offered or (os == "windows" and new["architecture"] != "amd64"):
+                elif not (runs_the_os and (other, place) in self.offered):
                     continue
                 elif place == region:
                     change = is_as_capable(new, old) and ("type" if is_alike else "architecture")

@@ -44,7 +44,7 @@ def _of_one(found: Alternatives) -> Iterator[str]:
         [
             {
                 "change": TITLES[row.change],
-                "to": _target(row) if row.to_cloud else "none is cheaper",
+                "to": _target(row) if row.to_cloud else "nothing cheaper is listed",
                 "$ a\nmonth": money(row.to_usd_per_month),
                 **_saving(row.saving_usd_per_month, row.usd_per_month),
                 "notes": _remarks(row),

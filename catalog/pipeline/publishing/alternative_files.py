@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection
 
-from catalog.common.database import literal, records
+from catalog.common.database import records
 
 PATH = "cloud || '/alternatives.json'"
 """In SQL, relative to the index."""
@@ -19,10 +19,9 @@ COLUMNS = {
 """With their types in JSON."""
 
 
-def files(connection: DuckDBPyConnection, version: int, created: str) -> Iterator[tuple[str, str]]:
+def files(connection: DuckDBPyConnection, version: int) -> Iterator[tuple[str, str]]:
     """Each file's path and text. Every region would take 25 times the bytes and the time."""
-    connection.execute(f"""
-        create or replace temporary macro age_clock() as in_utc({literal(created)});
+    connection.execute("""
         create or replace temporary table usual_machines as
         select
             cloud, instance_type, usual_region(instance_type) as region, 'linux' as os, 1 as count

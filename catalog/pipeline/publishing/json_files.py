@@ -11,6 +11,7 @@ from catalog.common.database import records
 from catalog.common.marts import Column, single_file_tables
 from catalog.pipeline.publishing import (
     age_files,
+    alternative_files,
     custom_files,
     hardware_files,
     json_schemas,
@@ -42,7 +43,7 @@ def write_files(connection: DuckDBPyConnection, folder: Path, about: Mapping[str
         **{f"json/{name}": text for name, text in _by_column(connection)},
         **{
             f"json/{name}": text
-            for kind in (hardware_files, rate_files, age_files, custom_files)
+            for kind in (hardware_files, alternative_files, rate_files, age_files, custom_files)
             for name, text in kind.files(connection, FORMAT)
         },
     }
@@ -136,6 +137,7 @@ def _index(connection: DuckDBPyConnection, about: Mapping[str, Any]) -> dict[str
         select
             cloud, name, default_profile, default_region, profiles, regions,
             {hardware_files.PATH} as hardware_path,
+            {alternative_files.PATH} as alternatives_path,
             {hardware_files.SUMMARY_PATH} as summary_path,
             {age_files.PATH} as ages_path,
             {custom_files.PATH} as custom_path

@@ -7,7 +7,14 @@ import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
 from catalog.common.marts import Column, marts
-from catalog.pipeline.publishing import age_files, hardware_files, rate_files, type_files, vectors
+from catalog.pipeline.publishing import (
+    age_files,
+    alternative_files,
+    hardware_files,
+    rate_files,
+    type_files,
+    vectors,
+)
 from catalog.planning.resources import AVAILABLE_COLUMNS
 
 FORMAT = 1
@@ -61,6 +68,7 @@ def schemas() -> dict[str, Schema]:
         "summary": _document("The part of a hardware file that the calculator needs.", _summary()),
         "ages": _document("When one cloud's prices were stated, go stale and expire.", _ages()),
         "custom": _document("One cloud's custom types, and the rates of their parts.", _custom()),
+        "alternatives": _document("What to run instead of each type.", _alternatives()),
         "types": _document("A few types, in every region and under every profile.", _types()),
         "history": _document("Some types' prices over one year, or recently.", _history()),
         "plans": _document("The pricing plans, and where their prices are.", _plans()),
@@ -70,6 +78,17 @@ def schemas() -> dict[str, Schema]:
             "All that computing a node takes.", {name: _table(name) for name in RULE_TABLES}
         ),
         "vectors": _document("Inputs with their answers, to test a port against.", _vectors()),
+    }
+
+
+def _alternatives() -> Schema:
+    arrays = {
+        name: _array("As in `catalog alternatives`, for one Linux machine.", kind)
+        for name, kind in alternative_files.COLUMNS.items()
+    }
+    description = "An array for each column. A type has one region, and only the changes that save."
+    return _fields(_only("nodes", ["cloud"])) | {
+        "columns": _object(arrays) | {"description": description}
     }
 
 
@@ -88,6 +107,7 @@ def _index() -> Schema:
             "Its nodes files.", _fields(_only("nodes", ["profile"])) | {"path": path}
         ),
         "regions": _list("Its prices files.", region),
+        "alternatives_path": _plain("string", "Its alternatives file, relative to the index."),
         "hardware_path": _plain("string", "Its hardware file, relative to the index."),
         "summary_path": _plain("string", "Its summary file, relative to the index."),
         "ages_path": _plain("string", "Its ages file, relative to the index."),
