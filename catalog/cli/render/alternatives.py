@@ -119,9 +119,10 @@ def _saving(usd: float | None, today: float | None) -> TextRow:
 
 
 def _machines(row: Alternative, count: int) -> str:
-    words = [f"{count:,} ×" if count != 1 else None, (row.instance_type or "(no type)")[:60]]
-    words += [row.region and f"in {row.region[:40]}", row.os != "linux" and f"with {row.os[:40]}"]
-    return " ".join(filter(None, words))
+    times = f"{count:,} × " if count != 1 else ""
+    place = f" in {row.region[:40]}" if row.region else ""
+    system = f" with {row.os[:40]}" if row.os != "linux" else ""
+    return f"{times}{(row.instance_type or '(no type)')[:60]}{place}{system}"
 
 
 def _target(row: Alternative) -> str | None:

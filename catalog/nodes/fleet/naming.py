@@ -44,8 +44,8 @@ def in_release(connection: DuckDBPyConnection, fleet: Sequence[Machine]) -> list
     def named(machine: Machine) -> Machine:
         name = spelt[machine.instance_type or ""]
         if not (found := types.get(name) or types.get(f"standard_{name}")):
-            reason = why_unknown(name) if name else "No type is given."
-            return replace(machine, reason=machine.reason or reason)
+            why = why_unknown(name) if name else "No type is given."
+            return replace(machine, reason=machine.reason or why)
         cloud, instance_type = found
         region, reason = region_code(cloud, machine.region or ""), machine.reason
         if not machine.region:
