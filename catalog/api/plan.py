@@ -18,6 +18,7 @@ from catalog.nodes import cluster_nodes
 from catalog.nodes.cluster_nodes import RealNode
 from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.lookup import OWN_CLOUD
+from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import emit, summaries
 from catalog.planning.bill.current import CurrentBill, commonest_region, current_bill
 from catalog.planning.bill.prices import Prices
@@ -61,6 +62,7 @@ def plan(request: PlanRequest) -> Plans:
         question = open_question(request, asked, pods, notes)
         with question.connection:
             plans = _plans(request, question, pods, headroom, notes)
+            note_second_hand(question.connection, ((each.cloud, each.region) for each in plans))
             pools = (pool for each in plans for pool in each.pools)
             note_shape_doubts(question.connection, (pool.offer.instance_type for pool in pools))
         return _answer(request, question, pods, plans, nodes, notes)
