@@ -63,6 +63,7 @@ class PlanRow(Record):
     has_known_zones: bool
     release: str
     not_priced: tuple[str, ...]
+    price_age_days: float | None
     pools: tuple[PoolRow, ...]
 
     cluster: ClusterPlan = field(metadata=NOT_IN_RECORD, repr=False, compare=False)
@@ -87,6 +88,7 @@ def plan_row(plan: ClusterPlan, current: float | None, release: str) -> PlanRow:
         has_known_zones=not plan.has_unknown_zones,
         release=release,
         not_priced=tuple(not_priced(plan)),
+        price_age_days=plan.price_age_days,
         pools=tuple(_pool_row(pool, plan.zones) for pool in plan.pools),
         cluster=plan,
     )

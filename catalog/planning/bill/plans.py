@@ -7,9 +7,11 @@ from catalog.planning.model import ClusterPlan, Pool, SpotType
 
 
 def priced(plan: ClusterPlan, prices: Prices) -> ClusterPlan:
+    pools = tuple(priced_pool(pool, prices) for pool in plan.pools)
     return replace(
         plan,
-        pools=tuple(priced_pool(pool, prices) for pool in plan.pools),
+        pools=pools,
+        price_age_days=prices.age_days(pools),
         control_plane_usd_per_month=prices.control_plane(plan.pools[0].offer),
     )
 
