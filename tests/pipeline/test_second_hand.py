@@ -63,6 +63,7 @@ def test_a_plan_credits_the_copy_and_does_not_prefer_an_unpriced_disk(clouds):
     assert not either[0].not_priced
     (n4,) = catalog.plan(**pod, type="n4-standard-4")
     assert list(n4.not_priced) == ["boot disks (hyperdisk-balanced)"]
-    for answer in (either, catalog.fit(**pod), catalog.show("n2-standard-4")):
+    shown = catalog.show("n2-standard-4", pricing="on-demand")
+    for answer in (either, catalog.fit(**pod), shown):
         (note,) = [note for note in answer.notes if note.code == "second_hand"]
         assert "Nils Knieling" in note.text
