@@ -104,6 +104,7 @@ def test_a_folders_name_is_never_a_pattern(first, home, clouds, monkeypatch, nam
             decoy.write_bytes(b"not ours")
     nights.night(["aws"])
     assert nights.query("select count(*), count(valid_to) from price_history") == [(60, 0)]
+    assert invoke("sql", "select count(*) from price_history")[1].split()[-1] == "60"
     assert invoke("rollback")[0] == 0
 
 
@@ -112,9 +113,8 @@ def test_the_json_needs_no_table_that_it_does_not_wait_for(first, home, tmp_path
     with database.connect(copy) as connection:
         for table in json_files.UNUSED_TABLES:
             connection.execute(f"drop table {table}")
-        json_files.write_files(
-            connection, tmp_path, nights.releases().manifest(first) | {"is_sample": False}
-        )
+        about = {"is_sample": False, "history_files": ["rate_history/open.parquet"]}
+        json_files.write_files(connection, tmp_path, nights.releases().manifest(first) | about)
     assert (tmp_path / "json" / "index.json").read_bytes() == files(home, first)["json/index.json"]
 
 
