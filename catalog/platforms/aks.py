@@ -10,6 +10,7 @@ from catalog.platforms.generic import Platform, SystemPool, TypeLabels, in_name
 
 SPOT_TAINT = Taint("kubernetes.azure.com/scalesetpriority", "spot")
 
+_OVERLAY = "Use a cluster with Azure CNI Overlay."
 _NAME = re.compile(
     r"[A-Za-z]+_(?P<family>[A-Z])(?P<subfamily>[A-Z]*)[\d-]+(?P<features>[a-z]*)"
     r"(?:.*?_(?P<card>[A-Z]+\d+[A-Z]*)(?=_))?.*?(?:_v(?P<version>\d+))?(?:_Promo)?$"
@@ -67,6 +68,19 @@ class Aks(AzureVms):
     name = "aks"
     title = "AKS"
     spot_taints = (SPOT_TAINT,)
+    pod_limits = range(10, 251)
+    boot_disks_gib = range(30, 2049)
+    profile_steps: ClassVar[Mapping[str, str | None]] = {
+        "aks-overlay": _OVERLAY,
+        "aks-pod-subnet": "Use a cluster with kubenet or Azure CNI Pod Subnet. "
+        "With the latter, give each pool its node subnet and its pod subnet.",
+        "aks-node-subnet": "Use a cluster with Azure CNI Node Subnet.",
+        "aks-hardened": f"{_OVERLAY} Switch Node Hardening on, which needs the extension "
+        "aks-preview and the feature CustomNodeConfigPreview: `az aks update --resource-group "
+        '"$RESOURCE_GROUP" --name "$CLUSTER" --enable-node-hardening`',
+        "aks-128": "Use a cluster of Kubernetes 1.28 or earlier.",
+        "aks-karpenter": "Use a cluster with Azure CNI Overlay and node auto-provisioning.",
+    }
     system_pool = SystemPool(
         least_nodes=2,
         takes=_is_system_type,

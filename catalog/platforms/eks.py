@@ -23,6 +23,7 @@ NEURON_DEVICE, NEURON_CORE = f"{NEURON}device", f"{NEURON}core"
 EFA = "vpc.amazonaws.com/efa"
 POD_ENI = "vpc.amazonaws.com/pod-eni"
 
+_SET_IN_CNI = "kubectl set env daemonset aws-node --namespace kube-system"
 # Karpenter's published allocatable: neuroncore ÷ neuron.
 _NEURON_CORES = {"inf1": 4, "inf2": 2, "trn1": 2, "trn1n": 2, "trn2": 8, "trn2u": 8}
 _NAME = re.compile(r"(?P<category>[a-z]+)(?:-\d+tb)?(?P<generation>\d+)")
@@ -112,6 +113,21 @@ class Eks(Ec2):
     name = "eks"
     title = "EKS"
     profiles_with_node_fees = (AUTO_MODE,)
+    boot_disks_gib = range(20, 65_537)  # Its images take 20 GiB.
+    profile_steps: ClassVar[Mapping[str, str | None]] = {
+        **dict.fromkeys(("eks-al2023", "eks-al2023-managed")),
+        **dict.fromkeys(("eks-bottlerocket", "eks-bottlerocket-managed")),
+        **dict.fromkeys(
+            ("eks-al2023-prefix", "eks-bottlerocket-prefix"),
+            "Unless the cluster uses IPv6, switch prefix delegation on first: "
+            f"`{_SET_IN_CNI} ENABLE_PREFIX_DELEGATION=true`",
+        ),
+        "eks-al2023-custom-net": "Create an ENIConfig for each zone, and switch custom networking "
+        f"on first: `{_SET_IN_CNI} AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG=true "
+        f"ENI_CONFIG_LABEL_DEF={ZONE}`",
+        "eks-karpenter": "Install Karpenter, on nodes that it does not manage.",
+        AUTO_MODE: "Switch EKS Auto Mode on for the cluster.",
+    }
 
     def is_karpenter(self, offer: Offer) -> bool:
         return super().is_karpenter(offer) or offer.profile == AUTO_MODE

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from catalog.common.errors import InputError
 from catalog.nodes.lookup import OWN_CLOUD
 from catalog.planning.constraints import (
     ARCH,
@@ -96,6 +97,29 @@ class Platform:
     sells_outside_zones: ClassVar[bool] = False
     """Otherwise a type without zones is one whose zones are unknown."""
     system_pool: ClassVar[SystemPool | None] = None
+    pod_limits: ClassVar[range | None] = None
+    """The values of maxPods with which it creates a pool, if not any."""
+    boot_disks_gib: ClassVar[range | None] = None
+    profile_steps: ClassVar[Mapping[str, str | None]] = {}
+    """For each of its profiles, what the cluster needs that no pool's own settings give."""
+
+    def check_settings(self, offer: Offer, disk_gib: int) -> None:
+        """Raises if the platform would refuse to create such nodes."""
+        for keyword, given, allowed in (
+            ("max_pods", offer.max_pods, self.pod_limits),
+            ("disk", disk_gib, self.boot_disks_gib),
+        ):
+            if allowed and given not in allowed:
+                raise InputError(
+                    f"`{keyword}=`: {self.title} takes {allowed[0]:,} to {allowed[-1]:,}, "
+                    f"not {given:,}."
+                )
+
+    def profile_step(self, offer: Offer) -> str | None:
+        """What the user must do for the nodes to be as their profile says."""
+        command = f"catalog kubelet-config {offer.instance_type} --profile {offer.profile}"
+        own = f"Give the nodes the kubelet settings of your profile. `{command}` writes them."
+        return self.profile_steps.get(offer.profile, own)
 
     def completed(self, offer: Offer) -> Offer:
         """The offer with the fields that depend on its platform."""

@@ -87,6 +87,16 @@ class Gke(ComputeEngine):
     name = "gke"
     title = "GKE"
     has_equal_zones = True
+    pod_limits = range(8, 513)
+    boot_disks_gib = range(12, 65_537)
+    profile_steps: ClassVar[Mapping[str, str | None]] = {
+        "gke-136": None,  # Later versions reserve no more.
+        **dict.fromkeys(
+            ("gke-137-cos", "gke-137-ubuntu"),
+            "Upgrade the control plane to 1.37 or later first. A new pool takes its version, "
+            "and earlier versions leave pods less.",
+        ),
+    }
 
     def accelerator_taints(self, offer: Offer) -> tuple[Taint, ...]:
         resource = "nvidia.com/gpu" if offer.gpus else TPU if _tpu_chips(offer) else None

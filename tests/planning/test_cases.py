@@ -70,7 +70,7 @@ def test_rules_by_zone():
 
 def test_gkes_arm_pools_take_the_pods():
     output, _ = fit("--cpu 1 --memory 2Gi --replicas 40 --cloud gcp --arch arm64 --emit gcloud")
-    assert "--node-architecture-taint-behavior NONE" in output
+    assert "--node-architecture-taint-behavior none" in output
 
 
 def test_commands_create_the_nodes_that_were_priced():

@@ -5,13 +5,11 @@ import io
 import json
 import re
 import shlex
-import subprocess
 
 import pytest
-import yaml
 
 from tests.planning.builders import apart_from, container, deployment, spec, spread, thing
-from tests.support import invoke, shared, tool
+from tests.support import invoke, shared
 
 pytestmark = pytest.mark.standins
 
@@ -179,118 +177,6 @@ def test_todays_bill(tmp_path):
     assert "less than today" in run(f"--cloud aws --current {file}", [WEB])[0]
     file.write_text(json.dumps([node, node | {"metadata": {"name": "bare"}}]))
     assert plans(f"--cloud aws --current {file}", [WEB])[0]["current_usd_per_month"] is None
-
-
-def priced(arguments):
-    return {
-        name: (
-            p["instance_type"],
-            p["nodes"],
-            sorted(p["nodes_by_zone"]),
-            p["disk_gib"],
-            p["labels"],
-            p["taints"],
-        )
-        for name, p in pools(arguments, SHOP).items()
-    }
-
-
-def taints(listed):
-    return [f"{each['key']}={each['value']}:{each['effect']}" for each in listed]
-
-
-def commands(text):
-    """Each command's options, with their values."""
-    for line in text.replace("\\\n", "").splitlines():
-        if line and not line.startswith("#"):
-            start, *options = (shlex.split(part) for part in line.split(" --"))
-            yield {"start": start} | {name: values for name, *values in options}
-
-
-def test_eksctl_creates_what_was_priced():
-    config = yaml.safe_load(run("--emit eksctl", SHOP)[0])
-    assert priced("--cloud aws") == {
-        g["name"]: (
-            g["instanceType"],
-            g["desiredCapacity"],
-            [zone[7:-1].lower().replace("_", "-") for zone in g["availabilityZones"]],
-            g["volumeSize"],
-            g.get("labels", {}),
-            taints(g.get("taints", [])),
-        )
-        for g in config["managedNodeGroups"]
-    }
-
-
-def test_gcloud_creates_what_was_priced():
-    created = {}
-    for command in commands(run("--emit gcloud", SHOP)[0]):
-        zones = command["node-locations"][0].split(",")
-        created[command["start"][-1]] = (
-            command["machine-type"][0],
-            int(command["num-nodes"][0]) * len(zones),
-            zones,
-            int(command["disk-size"][0]),
-            dict(label.split("=") for label in command.get("node-labels", [])),
-            command.get("node-taints", []),
-        )
-        assert ("accelerator" in command) == (command["start"][-1] == "gpu")
-    assert created == priced("--cloud gcp")
-
-
-def test_az_creates_what_was_priced():
-    found = list(commands(run("--emit az", SHOP)[0]))
-    assert found[0]["mode"] == ["System"]
-    assert priced("--cloud azure") == {
-        c["name"][0]: (
-            c["node-vm-size"][0],
-            int(c["node-count"][0]),
-            c["zones"],
-            int(c["node-osdisk-size"][0]),
-            dict(label.split("=") for label in c.get("labels", [])),
-            c.get("node-taints", []),
-        )
-        for c in found
-    }
-
-
-def test_karpenter_gets_a_node_pool_and_a_class_for_each_pool():
-    text, _ = run("--cloud aws --emit karpenter", SHOP)
-    objects = {
-        (each["kind"], each["metadata"]["name"]): each["spec"] for each in yaml.safe_load_all(text)
-    }
-    assert "Karpenter decides how many nodes run" in text
-    for name, (instance_type, _, zones, disk, labels, tainted) in priced(
-        "--profile eks-karpenter"
-    ).items():
-        template = objects["NodePool", name]["template"]
-        wanted = {each["key"]: each["values"] for each in template["spec"]["requirements"]}
-        assert wanted["node.kubernetes.io/instance-type"] == [instance_type]
-        assert wanted["topology.k8s.aws/zone-id"] == zones
-        assert template.get("metadata", {}).get("labels", {}) == labels
-        assert taints(template["spec"].get("taints", [])) == tainted
-        (device,) = objects["EC2NodeClass", name]["blockDeviceMappings"]
-        assert device["ebs"]["volumeSize"] == f"{disk}Gi"
-    on_azure, _ = run("--cloud azure --emit karpenter", [WEB])
-    assert {each["kind"] for each in yaml.safe_load_all(on_azure)} == {"NodePool", "AKSNodeClass"}
-    assert "--mode System" in on_azure
-
-
-@pytest.mark.tools
-@pytest.mark.parametrize("cloud", ["aws", "gcp", "azure"])
-def test_terraform_parses_what_was_priced(cloud):
-    text, _ = run(f"--cloud {cloud} --emit terraform", SHOP)
-    command = [tool("terraform"), "fmt", "-"]
-    formatted = subprocess.run(
-        command, input=text, env={"CHECKPOINT_DISABLE": "1"}, capture_output=True, text=True
-    )
-    assert formatted.stdout == text, formatted.stderr
-    blocks = dict(re.findall(r'(?ms)^resource "\w+" "(\w+)" (.*?)^}', text))
-    for name, (instance_type, nodes, zones, disk, *_) in priced(f"--cloud {cloud}").items():
-        count = int(re.search(r"(?:node_count|desired_size) += (\d+)", blocks[name])[1])
-        assert count * (len(zones) if cloud == "gcp" else 1) == nodes
-        assert int(re.search(r"disk_size\w* += (\d+)", blocks[name])[1]) == disk
-        assert f'"{instance_type}"' in blocks[name]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 import tomli_w
-import yaml
 
 from catalog.common.errors import InputError
+from catalog.common.yaml_text import to_yaml
 from catalog.nodes.kubelet import config as kubelet
 from catalog.nodes.lookup import Row
 
@@ -40,7 +40,7 @@ class ConfigFile:
         comments = "".join(f"# {line}\n" for line in [*heading, *self.instructions])
         if self.syntax == "toml":
             return comments + tomli_w.dumps(self.content)
-        return comments + yaml.safe_dump(self.content, sort_keys=False, width=1000)
+        return comments + to_yaml(self.content)
 
 
 def _renamed(config: Row, column: str, refusal: str) -> Row:

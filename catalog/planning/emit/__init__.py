@@ -47,7 +47,7 @@ def write_plan(target: str, plan: ClusterPlan, *, force: bool) -> str:
     """What creates a plan's pools. Without `force`, it refuses a plan that might not run."""
     remarks = [summaries.plan_heading(plan), *summaries.stranded_pods(plan)]
     remarks.append("The bill covers only these pools, so delete any that came with the cluster.")
-    script = Script(remarks, list(plan.not_honoured))
+    script = Script(remarks, list(plan.not_honoured), list(plan.steps))
     if plan.has_unknown_zones and plan.survives is Survive.zone:
         script.not_honoured.append("`survive=zone`, until you add your zones to each pool")
     pools = sorted(plan.pools, key=lambda pool: not pool.is_system)

@@ -2,36 +2,60 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-import yaml
-
+from catalog.common.yaml_text import is_plain, to_yaml
 from catalog.planning.constraints import ARCH, INSTANCE_TYPE, ZONE
 from catalog.planning.emit import az
-from catalog.planning.emit.script import Script
+from catalog.planning.emit.naming import Naming
+from catalog.planning.emit.script import DNS_LABEL, Script
 from catalog.planning.model import Pool
-from catalog.platforms.eks import ZONE_ID
+from catalog.platforms.eks import AUTO_MODE, ZONE_ID
 
 Json = dict[str, Any]
+
+_OWN = r"karpenter\.sh/(?:capacity-type|registered|initialized)"
+# A NodePool's name is that of an object, and also the value of a label.
+ON_EKS = Naming(
+    name_pattern=rf"(?=.{{1,63}}$){DNS_LABEL}(?:\.{DNS_LABEL})*",
+    name_labels=("karpenter.sh/nodepool",),
+    sets=rf"{_OWN}|karpenter\.k8s\.aws/instance-.*",
+    refuses=r"kubernetes\.io/hostname|(?:.*\.)?karpenter\.(?:sh|k8s\.aws)/.*",
+)
+IN_AUTO_MODE = replace(
+    ON_EKS,
+    sets=rf"{_OWN}|eks\.amazonaws\.com/(?:instance-.*|compute-type)",
+    refuses=rf"{ON_EKS.refuses}|eks\.amazonaws\.com/.*",
+)
+ON_AKS = replace(
+    ON_EKS,
+    sets=rf"{_OWN}|karpenter\.azure\.com/sku-.*|kubernetes\.azure\.com/(?!agentpool).*",
+    refuses=rf"{ON_EKS.refuses}|(?:karpenter|kubernetes)\.azure\.com/.*|{az.RESERVED_KEYS}",
+)
 
 
 def requirements(pools: Sequence[Pool], script: Script) -> str:
     """Karpenter gives its nodes any custom label that a requirement names."""
-    (pool,) = pools
-    wanted = _requirements(pool) | {key: [value] for key, value in _labels(pool, script).items()}
+    (pool,) = _node_pools(pools, script)
+    wanted = _requirements(pool) | {key: [value] for key, value in pool.labels.items()}
+    limits = ", ".join(f"{name}: {amount}" for name, amount in _limits(pool).items())
     script.remarks += [
         f"Karpenter decides how many nodes run. Give the node class a disk of {pool.disk_gib}Gi.",
         *([f"Set its maxPods to {pool.offer.max_pods}."] if pool.has_own_max_pods else []),
-        "Put this under a NodePool's spec.template.spec.",
+        *(["Set its gpu.mode to None."] if _skips_gpu_driver(pool) else []),
+        f"Put this under a NodePool's spec.template.spec, and limit the NodePool to {limits}.",
     ]
     return "requirements:\n" + "\n".join(
-        f"  - key: {key}\n    operator: In\n    values: {json.dumps(values)}"
+        f"  - key: {key if is_plain(key) else json.dumps(key)}\n"
+        f"    operator: In\n    values: {json.dumps(values)}"
         for key, values in wanted.items()
     )
 
 
 def manifests(pools: Sequence[Pool], script: Script) -> str:
-    counts = ", ".join(f"{pool.nodes} for {pool.name}" for pool in pools if not pool.is_system)
+    node_pools = _node_pools([pool for pool in pools if not pool.is_system], script)
+    counts = ", ".join(f"{pool.nodes} for {pool.name}" for pool in node_pools)
     script.remarks.append(
         f"Karpenter decides how many nodes run, and removes spare ones. The plan priced {counts}. "
         "To hold a count, set a NodePool's spec.replicas, "
@@ -41,15 +65,40 @@ def manifests(pools: Sequence[Pool], script: Script) -> str:
         script.remarks.append(
             "Set CLUSTER and NODE_ROLE. Then: envsubst < FILE | kubectl apply -f -"
         )
+    if system_pools := [pool for pool in pools if pool.is_system]:
+        command = az.commands(system_pools, script).replace("\\\n", "")
+        script.steps.append(f"Karpenter makes no system pool. Create it with: {command}")
     documents = []
-    for pool in pools:
-        if pool.is_system:
-            command = az.commands([pool], script).replace("\\\n", "")
-            script.remarks.append(f"Karpenter makes no system pool. Create it with: {command}")
-        else:
-            node_class = _node_class(pool, script)
-            documents += [_node_pool(pool, node_class, script), node_class]
-    return yaml.safe_dump_all(documents, sort_keys=False).rstrip()
+    for pool in node_pools:
+        node_class = _node_class(pool, script)
+        documents += [_node_pool(pool, node_class), node_class]
+    return to_yaml(*documents).rstrip()
+
+
+def _node_pools(pools: Sequence[Pool], script: Script) -> list[Pool]:
+    accepted = []
+    if pools:
+        offer = pools[0].offer
+        on_aws = IN_AUTO_MODE if offer.profile == AUTO_MODE else ON_EKS
+        accepted = (ON_AKS if offer.cloud == "azure" else on_aws).applied(pools, script)
+    for pool in accepted:
+        script.remark_on_spot_types(pool)
+        if pool.extended_resources and (pool.gpu_slices > 1 or pool.offer.is_part_of_a_card):
+            script.remarks.append("Karpenter counts only whole cards when it chooses a node.")
+    return accepted
+
+
+def _limits(pool: Pool) -> dict[str, str]:
+    """What the pool has at its largest, whichever of its types Karpenter launches."""
+    offers = [each.offer for each in pool.spot_types] or [pool.offer]
+    return {
+        "cpu": str(pool.max_nodes * max(offer.vcpus for offer in offers)),
+        "memory": f"{pool.max_nodes * max(offer.memory_mib for offer in offers)}Mi",
+    }
+
+
+def _skips_gpu_driver(pool: Pool) -> bool:
+    return pool.offer.cloud == "azure" and az.skips_gpu_driver(pool)
 
 
 def _requirements(pool: Pool) -> dict[str, list[str]]:
@@ -64,20 +113,7 @@ def _requirements(pool: Pool) -> dict[str, list[str]]:
     return {key: values for key, values in wanted.items() if values}
 
 
-def _labels(pool: Pool, script: Script) -> dict[str, str]:
-    if pool.extended_resources and (pool.gpu_slices > 1 or pool.offer.is_part_of_a_card):
-        script.remarks.append("Karpenter counts only whole cards when it chooses a node.")
-    if pool.offer.profile == "eks-auto":
-        automatic = "karpenter.sh/", "eks.amazonaws.com/instance-", "eks.amazonaws.com/compute-type"
-        return script.labels(
-            pool, automatic=automatic, refused=("karpenter.k8s.aws/", "eks.amazonaws.com/")
-        )
-    own = "karpenter.sh/", "karpenter.k8s.aws/", "karpenter.azure.com/", "kubernetes.azure.com/"
-    return script.labels(pool, automatic=own)
-
-
-def _node_pool(pool: Pool, node_class: Json, script: Script) -> Json:
-    script.remark_on_spot_types(pool)
+def _node_pool(pool: Pool, node_class: Json) -> Json:
     group = node_class["apiVersion"].partition("/")[0]
     spec: Json = {
         "nodeClassRef": {"group": group, "kind": node_class["kind"], "name": pool.name},
@@ -88,22 +124,28 @@ def _node_pool(pool: Pool, node_class: Json, script: Script) -> Json:
     }
     if pool.taints:
         spec["taints"] = [{"key": k, "value": v, "effect": "NoSchedule"} for k, v in pool.taints]
-    labels = _labels(pool, script)
-    template = ({"metadata": {"labels": labels}} if labels else {}) | {"spec": spec}
-    return _object("karpenter.sh/v1", "NodePool", pool, {"template": template})
+    metadata = {"metadata": {"labels": dict(pool.labels)}} if pool.labels else {}
+    return _object(
+        "karpenter.sh/v1",
+        "NodePool",
+        pool,
+        {"template": metadata | {"spec": spec}, "limits": _limits(pool)},
+    )
 
 
 def _node_class(pool: Pool, script: Script) -> Json:
     offer, size = pool.offer, f"{pool.disk_gib}Gi"
     if offer.cloud == "azure":
-        azure = {"osDiskSizeGB": pool.disk_gib, "maxPods": offer.max_pods}
+        azure: Json = {"osDiskSizeGB": pool.disk_gib, "maxPods": offer.max_pods}
+        if _skips_gpu_driver(pool):
+            azure["gpu"] = {"mode": "None"}
         return _object("karpenter.azure.com/v1beta1", "AKSNodeClass", pool, azure)
     spec: Json = {
         "role": "${NODE_ROLE}",
         "subnetSelectorTerms": [{"tags": {"karpenter.sh/discovery": "${CLUSTER}"}}],
         "securityGroupSelectorTerms": [{"tags": {"karpenter.sh/discovery": "${CLUSTER}"}}],
     }
-    if offer.profile == "eks-auto":
+    if offer.profile == AUTO_MODE:
         if pool.has_own_max_pods:
             script.not_honoured.append("`max_pods=`, which Auto Mode sets by itself")
         spec["ephemeralStorage"] = {"size": size}
