@@ -118,3 +118,22 @@ def test_the_command_lines_parse(name, cloud, wrong, tmp_path):
     done = parse(commands)
     assert done.returncode == 0, done.stderr
     assert parse([[*commands[0], wrong]]).returncode == 2
+
+
+@pytest.mark.slow
+def test_karpenters_objects_match_its_schemas():
+    """The models are generated from Karpenter's API types. They lack its CRDs' CEL rules."""
+    script = """
+        for (const object of JSON.parse((await import("node:fs")).readFileSync(0))) {
+          const models = await import(`@kubernetes-models/karpenter/${object.apiVersion}`);
+          new models[object.kind](object).validate();
+        }"""
+    objects = [each for text in files("karpenter", "aws") for each in yaml.safe_load_all(text)]
+
+    def validate():
+        command = tool("node"), "--input-type=module", "--eval", script
+        return run(*command, stdin=json.dumps(objects), cwd=installed(ROOT / ".tools/karpenter"))
+
+    assert (done := validate()).returncode == 0, done.stderr
+    del objects[0]["spec"]["template"]["spec"]["nodeClassRef"]
+    assert "nodeClassRef" in validate().stderr
