@@ -66,8 +66,8 @@ def test_kubectl_reads_every_string_as_a_string(name):
 @pytest.mark.parametrize("cloud", ["aws", "gcp", "azure"])
 def test_terraform_would_format_nothing(cloud):
     (text,) = files("terraform", cloud, [{}])
-    done = run(tool("terraform"), "fmt", "-", stdin=text)
-    assert done.stdout == text, done.stderr
+    done = run(tool("terraform"), "fmt", "-", stdin=f"{text}\n")
+    assert done.stdout == f"{text}\n", done.stderr
 
 
 @pytest.mark.slow

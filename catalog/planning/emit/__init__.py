@@ -10,6 +10,7 @@ from catalog.planning.emit import az, eksctl, gcloud, karpenter, terraform
 from catalog.planning.emit.script import Script
 from catalog.planning.model import ClusterPlan, Offer, Pool, Survive
 from catalog.platforms import platform_of
+from catalog.releases.ages import stale_warning
 
 Writer = Callable[[Sequence[Pool], Script], str]
 
@@ -46,6 +47,7 @@ def write_pool(target: str, pool: Pool, not_honoured: Sequence[str]) -> str:
 def write_plan(target: str, plan: ClusterPlan, *, force: bool) -> str:
     """What creates a plan's pools. Without `force`, it refuses a plan that might not run."""
     remarks = [summaries.plan_heading(plan), *summaries.stranded_pods(plan)]
+    remarks += filter(None, [stale_warning([plan.price_age_days])])
     remarks.append("The bill covers only these pools, so delete any that came with the cluster.")
     script = Script(remarks, list(plan.not_honoured), list(plan.steps))
     if plan.has_unknown_zones and plan.survives is Survive.zone:
