@@ -54,7 +54,7 @@ def wait_for(answer, seconds=120):
         with suppress(OSError, Refused):
             if found := answer():
                 return found
-        time.sleep(0.03)
+        time.sleep(0.1)
     raise TimeoutError(f"{answer.__name__} did not come true")
 
 
@@ -107,6 +107,7 @@ def start(folder):
             --token-auth-file tokens.csv --service-account-key-file key.pem
             --service-account-signing-key-file key.pem --service-account-issuer referee
             --service-cluster-ip-range 10.0.0.0/24
+            --enable-admission-plugins ExtendedResourceToleration
             --disable-admission-plugins ServiceAccount,TaintNodesByCondition""",
         )
         cluster = wait_for(is_ready)

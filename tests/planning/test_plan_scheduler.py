@@ -1,0 +1,69 @@
+"""The real scheduler runs whole plans, in three orders of creation and after a loss in each."""
+
+from collections import Counter
+
+import pytest
+
+import catalog
+from tests.planning import cluster as clusters
+from tests.planning.builders import deployment, spec
+from tests.planning.referee import ORDERS, Referee, node, nodes_of
+from tests.planning.teams import CLOUDS, team
+
+pytestmark = [pytest.mark.tools, pytest.mark.standins]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with clusters.start(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
+
+
+@pytest.fixture(autouse=True)
+def full(home, full_home, monkeypatch):
+    monkeypatch.setenv("CATALOG_HOME", str(full_home))
+
+
+def failures(cluster, seed):
+    """What stays Pending, by order and stage. A fifth of the plans must survive a zone."""
+    deployments, survive = team(seed, has_rules=True), "node" if seed % 5 else "zone"
+    cloud = CLOUDS[seed % len(CLOUDS)]
+    (plan,) = catalog.plan(
+        manifests=deployments, cloud=cloud, arch="amd64", survive=survive
+    ).to_records()
+    assert plan["not_honoured"] == [], seed
+    stranded = Counter({s["workload"].rpartition("/")[2]: s["pods"] for s in plan["stranded"]})
+    with catalog.connect() as connection:
+        nodes = list(nodes_of(plan, connection))
+    found = {}
+    with Referee(cluster, nodes, deployments) as referee:
+        for order in ORDERS:
+            found[order] = referee.create(order) or referee.lose(survive, stranded)
+    found = {order: pending for order, pending in found.items() if pending}
+    pools = [(pool["nodes"], pool["instance_type"]) for pool in plan["pools"]]
+    print(seed, survive, pools, "stranded", dict(stranded), "Pending", found, flush=True)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_pod_stays_pending(cluster, seed):
+    assert failures(cluster, seed) == {}
+
+
+@pytest.mark.slow
+def test_99_of_100_plans_leave_no_pod_pending(cluster):
+    """Keep these seeds out of any tuning."""
+    failed = {seed: found for seed in range(7000, 7100) if (found := failures(cluster, seed))}
+    assert len(failed) <= 1, failed
+
+
+def test_the_referee_fails_a_packing_that_the_scheduler_does_not_find(cluster, monkeypatch):
+    """Two nodes of 4 CPUs hold pods of 1, 1 and 4, unless the small ones take a node each."""
+    monkeypatch.setattr("tests.planning.referee.PATIENCE_SECONDS", 5)
+    allocatable = {"cpu": "4", "memory": "16Gi", "pods": "10"}
+    nodes = [(node(allocatable, "a"), {}) for _ in range(2)]
+    apps = [deployment("small", 2, spec("1")), deployment("large", 1, spec("4"))]
+    with Referee(cluster, nodes, apps) as referee:
+        assert referee.create("smallest first") == {"large": 1}
+        assert referee.create("largest first") == {}
+        assert referee.lose("node", Counter()) == {"large": 1}
