@@ -63,6 +63,7 @@ PLAUSIBLE = [
 
 
 def test_every_reason_has_a_fault_here():
+    """But for smaller_than_before, which is in tests/sql/test_verdicts.py."""
     listed = (SQL / "reference" / "doubt_reasons.csv").read_text().splitlines()[1:]
     faults = [fault for each in FAULTS.values() for fault in each]
     tried = {reason for *_, found in faults + PLAUSIBLE for reason in found}
@@ -212,7 +213,7 @@ def test_a_cloud_that_returns_after_a_gap_is_compared_with_its_last_good_state(
     assert reasons() >= {"no_longer_listed", "large_move"}
     assert nights.price("n2-standard-8", "us-east1") is None
     clouds.rows.update(world.plain())
-    assert nights.night(["gcp"]).remarks() == []
+    assert nights.night(["gcp"]).doubts == []
 
 
 def node(name, column):

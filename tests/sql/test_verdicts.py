@@ -82,6 +82,21 @@ def test_an_acceptance_covers_only_the_value_that_was_shown(tables):
     assert (judge(tables, 0, "9001"), judge(tables, 0, "9000")) == ("held", "accepted")
 
 
+def test_what_had_no_rows_last_night_is_compared_with_its_size_before():
+    connection = database.connect()
+    connection.execute("""
+        create table sizes as
+        select *, 'aws' as cloud, 'aws/' || region as key, 0 as previous, 100 as baseline,
+            false as is_in_gap
+        from (values ('a', 89), ('b', 90)) as counted (region, listed);
+        create table unit_feeds as
+        select cloud, region, 'offerings' as source, 'offerings' as feed, now() as scraped_at
+        from sizes""")
+    models.run(connection, ["smaller_than_before"], ["sizes", "unit_feeds"])
+    found = connection.execute("select region, reason from smaller_than_before").fetchall()
+    assert found == [("a", "smaller_than_before")]
+
+
 def lines(tables, moves):
     rows = [
         {"key": f"{name}/{region}", "instance_type": name, "region": region, "value": str(factor)}
