@@ -33,6 +33,12 @@ def sample(home, sample_home, monkeypatch):
     monkeypatch.setenv("CATALOG_RELEASES", str(sample_home / "releases"))
 
 
+@pytest.fixture
+def full(full_home, monkeypatch):
+    """The sample lacks Arm types on two clouds."""
+    monkeypatch.setenv("CATALOG_RELEASES", str(full_home / "releases"))
+
+
 def files(name, cloud, options=OPTIONS):
     for seed, asked in enumerate(options):
         objects = awkward.team(seed) + [MODEL] * ("gpu_slices" in asked)
@@ -72,7 +78,7 @@ def test_terraform_would_format_nothing(cloud):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("cloud", ["aws", "gcp", "azure"])
-def test_terraform_validates_against_the_real_provider(cloud, tmp_path):
+def test_terraform_validates_against_the_real_provider(full, cloud, tmp_path):
     modules = []
     for number, text in enumerate(files("terraform", cloud)):
         (tmp_path / f"m{number}").mkdir()
@@ -98,7 +104,7 @@ def test_terraform_validates_against_the_real_provider(cloud, tmp_path):
     ("name", "cloud", "wrong"),
     [("gcloud", "gcp", "--location-policy=EVEN"), ("az", "azure", "--name=apps-general")],
 )
-def test_the_command_lines_parse(name, cloud, wrong, tmp_path):
+def test_the_command_lines_parse(full, name, cloud, wrong, tmp_path):
     text = "\n".join(files(name, cloud)).replace("\\\n", "")
     text = re.sub(r"\$(CLUSTER|RESOURCE_GROUP)", "mine", text)
     commands = [shlex.split(line)[1:] for line in text.splitlines() if line.startswith(name)]
