@@ -11,12 +11,13 @@ from catalog.api.reading import noting
 from catalog.api.requests import FitRequest, takes
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
-from catalog.common.wording import counted
+from catalog.common.wording import counted, first_few
 from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import summaries
 from catalog.planning.constraints import UNNAMED_ZONES
-from catalog.planning.model import NodeTemplate, Pool, Survive
+from catalog.planning.cpu_scale import CpuScale
+from catalog.planning.model import NodeTemplate, Offer, Pool, Survive
 from catalog.planning.notes import by_cause
 from catalog.planning.offers.disks import with_larger_disks
 from catalog.planning.offers.names import where_offered
@@ -24,6 +25,7 @@ from catalog.planning.offers.query import read_offers
 from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.refusals import SHORTAGES, ReasonCode
 from catalog.planning.resources import EPHEMERAL_STORAGE
+from catalog.planning.rules import PoolRules
 from catalog.planning.search.ranking import Ranker, Ranking
 from catalog.releases.ages import note_stale_prices
 
@@ -60,18 +62,21 @@ def _answer(
     rules = replace(question.rules, survive=Survive(request.survive))
     if request.zones:
         rules = replace(rules, zones=UNNAMED_ZONES[: request.zones])
-    sizer = PoolSizer(pods.workloads, rules)
-    ranking, rows = _ranked(request, question, pods, sizer)
+    ranking, rows = _ranked(request, question, pods, rules, notes)
+    scale = _scale(question, rows[0].cpu_score) if rows else None
+    sizer = _sizer(pods, rules, scale)
+    steps = [scale.step] if scale and scale.percent != 100 else []
     note_stale_prices(row.price_age_days for row in rows)
     note_shape_doubts(question.connection, (row.instance_type for row in rows))
     note_second_hand(question.connection, ((row.cloud, row.region) for row in rows))
     placement = emitted = None
     if request.emit:
         _best(rows, ranking, pods)
-        emitted = _emit(request.emit, question, sizer, rows[0], notes)
+        emitted = "".join(f"# {step}\n" for step in steps)
+        emitted += _emit(request.emit, question, sizer, rows[0], notes)
     elif request.placement:
         pool = _best(rows, ranking, pods)
-        notes.append(Note(summaries.pool_heading(pool)))
+        notes += map(Note, [summaries.pool_heading(pool), *steps])
         placement = tuple(placement_rows(sizer.placement([pool]).nodes(), [None]))
     else:
         notes += (Note(text, "about_rows") for text in _about_rows(rows, question))
@@ -90,26 +95,62 @@ def _answer(
 
 
 def _ranked(
-    request: FitRequest, question: Question, pods: Pods, sizer: PoolSizer
+    request: FitRequest, question: Question, pods: Pods, rules: PoolRules, notes: list[Note]
 ) -> tuple[Ranking, list[FitRow]]:
-    connection, node_filter, shape = question.connection, question.node_filter, pods.shape
+    connection, node_filter = question.connection, question.node_filter
     offers = read_offers(connection, node_filter)
     if request.zones and (known := [o for o in offers if o.zones or o.is_outside_zones]):
         raise InputError(
             f"`zones=` is for places whose zones are unknown, and this release knows those of "
             f"{known[0].region}. Name them with `zone=`."
         )
-    if EPHEMERAL_STORAGE in sizer.shapes.others and not node_filter.disk_gib:
+    needs_disk = any(
+        EPHEMERAL_STORAGE in w.other_requests and not w.is_daemon for w in pods.workloads
+    )
+    if needs_disk and not node_filter.disk_gib:
         offers = with_larger_disks(connection, offers)
     limit = 1 if request.emit or request.placement else request.limit
     if node_filter.types and len(node_filter.named_types) == len(node_filter.types):
         limit = 0
-    by_efficiency = request.sort == "efficiency"
-    fills_nodes = shape is not None and shape.replicas is None
-    ranker = Ranker(sizer, node_filter, by_efficiency, shape is not None, fills_nodes)
-    ranking = ranker.rank(offers, limit)
-    rows = fit_rows(connection, ranking.sized, shape, question.release)
-    return ranking, in_order(rows, by_efficiency=by_efficiency)[: limit or None]
+    node_filter.check_answered(offers)
+    rankings, rows = [], []
+    for scale, alike in _by_scale(question, offers, notes).items():
+        shape = scale.of_pod(pods.shape) if scale and pods.shape else pods.shape
+        names = {offer.instance_type for offer in alike}
+        ranker = Ranker(
+            _sizer(pods, rules, scale),
+            replace(node_filter, named_types=tuple(names.intersection(node_filter.named_types))),
+            by_efficiency=request.sort == "efficiency",
+            is_one_shape=shape is not None,
+            fills_nodes=shape is not None and shape.replicas is None,
+            by_cpu_work=request.sort == "cpu-work",
+        )
+        rankings.append(ranker.rank(alike, limit))
+        for row in fit_rows(connection, rankings[-1].sized, shape, question.release):
+            rows.append(replace(row, cpu_request_scale=scale.factor) if scale else row)
+    return Ranking.of_all(rankings), in_order(rows, request.sort)[: limit or None]
+
+
+def _sizer(pods: Pods, rules: PoolRules, scale: CpuScale | None) -> PoolSizer:
+    return PoolSizer(scale.of_workloads(pods.workloads) if scale else pods.workloads, rules)
+
+
+def _scale(question: Question, score: float | None) -> CpuScale | None:
+    sized_on = question.sized_on_score
+    return CpuScale.between(sized_on, score) if sized_on and score else None
+
+
+def _by_scale(
+    question: Question, offers: Sequence[Offer], notes: list[Note]
+) -> dict[CpuScale | None, list[Offer]]:
+    """The types on which the pods have the same requests: all of them, without `cpu_like`."""
+    groups: dict[CpuScale | None, list[Offer]] = {}
+    for offer in offers:
+        groups.setdefault(_scale(question, offer.cpu_score), []).append(offer)
+    if question.sized_on_score and (unscored := groups.pop(None, None)):
+        names = first_few({offer.instance_type: None for offer in unscored}, 3)
+        notes.append(Note(f"`cpu_like=` leaves out the types without a CPU score: {names}."))
+    return groups
 
 
 def _best(rows: Sequence[FitRow], ranking: Ranking, pods: Pods) -> Pool:

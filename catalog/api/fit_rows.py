@@ -91,6 +91,10 @@ class FitRow(Record):
     payment: str | None
     fee_usd_per_hour: float | None
     price_age_days: float | None
+    cpu_score: float | None
+    cpu_score_source: str | None
+    usd_per_cpu_work_hour: float | None
+    cpu_request_scale: float | None = None
     gpus: float | None
     disk_gib: int | None
     not_honoured: tuple[str, ...]
@@ -133,11 +137,15 @@ def fit_rows(
     return rows
 
 
-def in_order(rows: Sequence[FitRow], *, by_efficiency: bool) -> list[FitRow]:
+def in_order(rows: Sequence[FitRow], sort: str = "cost") -> list[FitRow]:
     def order(row: FitRow) -> tuple[object, ...]:
         cost = row.usd_per_pod_hour or row.usd_per_month or math.inf
-        score = -round(row.fit_score or 0, 9)
-        figures = (score, cost) if by_efficiency else (cost, score)
+        speed, score = -(row.cpu_score or 0), -round(row.fit_score or 0, 9)
+        figures = {
+            "cost": (cost, speed, score),
+            "efficiency": (score, cost, speed),
+            "cpu-work": (round(row.usd_per_cpu_work_hour or math.inf, 9), cost, score),
+        }[sort]
         return row.nodes is None, *figures, row.cloud, row.instance_type, row.region, row.profile
 
     return sorted(rows, key=order)

@@ -13,7 +13,7 @@ from catalog.api.requests import Request
 from catalog.common.errors import InputError
 from catalog.common.notes import Note
 from catalog.common.wording import counted
-from catalog.nodes import amounts, named_types
+from catalog.nodes import amounts, lookup, named_types
 from catalog.nodes.coverage import UNKNOWN_POD_LIMIT, knows_aws_fact
 from catalog.nodes.question import hugepages_kib
 from catalog.planning.model import Workload
@@ -31,6 +31,8 @@ class Question:
     connection: DuckDBPyConnection
     node_filter: NodeFilter
     rules: PoolRules
+    sized_on_score: float | None = None
+    """The CPU score of the type that `cpu_like` names."""
 
 
 def typed_filter(request: Request, notes: list[Note]) -> NodeFilter:
@@ -47,6 +49,7 @@ def typed_filter(request: Request, notes: list[Note]) -> NodeFilter:
         gpu_models=names(request.gpu_model),
         excluded=names(request.exclude),
         where=request.where,
+        min_cpu_score=request.min_cpu_score,
         max_pods=request.max_pods,
         hugepages_kib=0 if request.hugepages is None else hugepages_kib(request.hugepages),
         disk_gib=None if request.disk is None else amounts.disk_gib(request.disk, "`disk=`"),
@@ -64,6 +67,11 @@ def typed_filter(request: Request, notes: list[Note]) -> NodeFilter:
 def open_question(request: Request, asked: NodeFilter, pods: Pods, notes: list[Note]) -> Question:
     reading = read(notes, request.release, request.machines, request.profiles)
     connection = reading.connection
+    sized_on = None
+    if request.cpu_like is not None:
+        # On a connection of its own, as naming a custom type would put it among the offers.
+        with read([], reading.release.version, request.machines).connection as plain:
+            sized_on = _cpu_score(plain, request.cpu_like)
     named_types.attach(connection, asked.types)
     node_filter, remarks = resolve(connection, asked)
     notes += map(Note, remarks)
@@ -84,7 +92,19 @@ def open_question(request: Request, asked: NodeFilter, pods: Pods, notes: list[N
         named=frozenset(node_filter.named_types + node_filter.named_families),
         may_lack_tolerations=pods.shape is not None,
     )
-    return Question(reading.release.version, connection, node_filter, rules)
+    return Question(reading.release.version, connection, node_filter, rules, sized_on)
+
+
+def _cpu_score(connection: DuckDBPyConnection, name: str) -> float:
+    try:
+        listed = lookup.find_type(connection, name)
+    except InputError as error:
+        raise InputError(f"`cpu_like=`: {error}") from None
+    if listed["cpu_score"] is None:
+        raise InputError(
+            f"`cpu_like=`: {listed['instance_type']} has no CPU score. Name a similar type."
+        )
+    return float(listed["cpu_score"])
 
 
 def _unknown_pod_limits(connection: DuckDBPyConnection, node_filter: NodeFilter) -> Iterator[Note]:

@@ -19,7 +19,7 @@ Loss = Literal["none", "node", "zone"]
 CHOICES = {
     "hpa": ("min", "max"),
     "memory_estimate": ("low", "best"),
-    "sort": ("cost", "efficiency"),
+    "sort": ("cost", "efficiency", "cpu-work"),
     "emit": get_args(Tool),
     "survive": get_args(Loss),
 }
@@ -52,6 +52,8 @@ class Request:
     namespace: str = "default"
     hpa: Literal["min", "max"] | None = None
     default_requests: str | None = None
+    cpu_like: str | None = None
+    """The type that either's CPU requests were sized on."""
 
     # The types to consider.
     cloud: Names = None
@@ -64,6 +66,7 @@ class Request:
     gpu_model: Names = None
     exclude: Names = None
     where: str | None = None
+    min_cpu_score: float | None = None
     include: Names = None
     spot: bool = False
     pricing: str | None = None
@@ -121,7 +124,7 @@ class FitRequest(Request):
     zones: int | None = None
     """How many zones to size for, where the release names none."""
     survive: Loss = "none"
-    sort: Literal["cost", "efficiency"] = "cost"
+    sort: Literal["cost", "efficiency", "cpu-work"] = "cost"
     limit: int = 20
 
 
@@ -140,6 +143,8 @@ class PlanRequest(Request):
 def _check_value(name: str, value: object) -> None:
     if name in CHOICES and value not in CHOICES[name]:
         raise InputError(f"`{name}={value}`: choose from {', '.join(CHOICES[name])}.")
+    if name == "min_cpu_score" and not (isinstance(value, int | float) and 0 <= value <= 100):
+        raise InputError(f"`{name}={value}`: give a score such as 1.2, where an m6i has 1.")
     if name in RANGES:
         least, most = RANGES[name]
         if not isinstance(value, int) or not least <= value <= (most or value):

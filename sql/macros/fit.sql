@@ -1,3 +1,19 @@
+-- The first of some names that is not a region of this release, or null.
+create or replace macro fit_unknown_region(names) as (
+    select min(typed.place)
+    from (select unnest(fit_names(names)) as place) as typed
+    anti join offerings as offered on typed.place = offered.region
+);
+
+create or replace macro fit_is_known_pricing(asked) as
+asked in ('1yr', '3yr', 'on-demand', 'on_demand', 'spot')
+or exists (
+    select 1 from plans as known
+    where
+        known.plan = replace(split_part(asked, ':', 1), '-', '_')
+        and known.is_commitment = regexp_full_match(asked, '[^:]+:[13](:(no|partial|all)_upfront)?')
+);
+
 -- Node types for one pod shape, cheapest pod first: from fit(250, 512, replicas := 40).
 -- Without `replicas`, each type's nodes are filled. Burstable, deprecated and unsupported types
 -- follow the others, then retired ones, and last those that cannot hold the pod, with a reason.
@@ -6,7 +22,7 @@ create or replace macro fit(
     cpu_millicores, memory_mib, cpu_limit_millicores := null, memory_limit_mib := null, gpus := 0,
     replicas := null, min_nodes := 1, region := null, zone := null, profile := null, spot := false,
     low_memory := true, platform_pods := true, agents := 0, agent_cpu_millicores := 0,
-    agent_memory_mib := 0, pricing := null
+    agent_memory_mib := 0, pricing := null, min_cpu_score := null, sort := 'cost'
 ) as table (
     with pod as (
         select
@@ -18,6 +34,17 @@ create or replace macro fit(
         where case
             when least(pod_cpu, pod_memory, pod_gpus, replicas - 1) < 0
                 then error('fit: requests cannot be negative, and replicas must be at least 1')
+            when cpu_millicores % 1 != 0 or cpu_limit_millicores % 1 != 0
+                then error('fit: cpu_millicores and its limit are whole numbers: 500 is half a CPU')
+            when sort not in ('cost', 'efficiency', 'cpu-work')
+                then error('fit: sort is cost, efficiency or cpu-work')
+            when pricing is not null and not fit_is_known_pricing(lower(pricing::varchar))
+                then error(
+                    'fit: pricing is on-demand, spot, 1yr, 3yr, or a plan such as '
+                    || 'savings_plan_compute:3:all_upfront'
+                )
+            when fit_unknown_region(region) is not null
+                then error('fit: this release has no region ' || fit_unknown_region(region))
             when
                 zone is not null
                 and false in (select listed.has_known_zones from regions as listed)
@@ -59,6 +86,7 @@ create or replace macro fit(
                 pricing := pricing
             )
         cross join pod
+        where coalesce(cpu_score, 0) >= coalesce(min_cpu_score, 0)
     ),
 
     sized as (
@@ -103,6 +131,10 @@ create or replace macro fit(
         report.nodes is null,
         report.is_retired asc,
         report.is_burstable or report.is_deprecated or report.unsupported_reason is not null,
-        report.usd_per_pod_hour asc, report.fit_score desc,
+        case sort
+            when 'cpu-work' then round(report.usd_per_cpu_work_hour, 9)
+            when 'efficiency' then -round(report.fit_score, 9)
+        end asc nulls last,
+        report.usd_per_pod_hour asc, report.cpu_score desc nulls last, report.fit_score desc,
         report.cloud asc, report.instance_type asc, report.region asc, report.profile asc
 );

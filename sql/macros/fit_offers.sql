@@ -93,6 +93,8 @@ create or replace macro fit_offers(
         listed.vcpus,
         listed.memory_mib,
         listed.gpu_model,
+        listed.cpu_score,
+        listed.cpu_score_source,
         node.max_pods,
         -- Karpenter starts a node only for pods that fit its own estimate of the node.
         (least(node.allocatable_cpu_millicores, node.launcher_cpu_millicores) - chosen.taken_cpu)

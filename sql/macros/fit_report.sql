@@ -79,6 +79,9 @@ create or replace macro fit_report(plans) as table (
         term_years,
         payment,
         fee_usd_per_hour,
-        price_age_days
+        price_age_days,
+        cpu_score,
+        cpu_score_source,
+        usd_per_hour::double / (vcpus * cpu_score) as usd_per_cpu_work_hour
     from split
 );

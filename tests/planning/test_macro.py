@@ -262,7 +262,7 @@ def test_packing_only_the_contenders_gives_the_same_best(by_efficiency):
         some, every = (
             in_order(
                 fit_rows(connection, ranker.rank(offers, limit).sized, None, ""),
-                by_efficiency=by_efficiency,
+                "efficiency" if by_efficiency else "cost",
             )
             for limit in (3, 0)
         )

@@ -15,6 +15,7 @@ from catalog.cli.commands.fit_options import (
 class Sort(StrEnum):
     cost = "cost"
     efficiency = "efficiency"
+    cpu_work = "cpu-work"
 
 
 @with_shared_options
@@ -26,7 +27,7 @@ def fit(
     ] = None,
     survive: SurviveOption = Survive.none,
     sort: Annotated[
-        Sort, option(text="By cost, or by the share of it that is spent on pods.")
+        Sort, option(text="By cost, by the share of it spent on pods, or by the price of CPU work.")
     ] = Sort.cost,
     limit: Annotated[int, option(min=0, text="How many types to list; 0 for all.")] = 20,
 ) -> None:
@@ -50,4 +51,6 @@ def fit(
     found = fit(
         **options.keywords(), zones=zones, survive=survive.value, sort=sort.value, limit=limit
     )
-    print_fit(found, options.form, lists_workloads=options.workloads)
+    print_fit(
+        found, options.form, lists_workloads=options.workloads, by_cpu_work=sort is Sort.cpu_work
+    )

@@ -98,6 +98,14 @@ class SharedOptions:
         Text,
         option(metavar="CPU,MEMORY", text="Requests for pods that have none, such as 100m,128Mi."),
     ] = None
+    cpu_like: Annotated[
+        Text,
+        option(
+            metavar="TYPE",
+            text="The type that the CPU requests were sized on. They are then rescaled to the "
+            "speed of each other type.",
+        ),
+    ] = None
     node_label: Annotated[
         Several, option(metavar="KEY=VALUE", text="A label that you will give every node.")
     ] = None
@@ -135,6 +143,10 @@ class SharedOptions:
             metavar="SQL",
             text="A condition on the table instance_types, such as 'generation >= 6'.",
         ),
+    ] = None
+    min_cpu_score: Annotated[
+        float | None,
+        option(metavar="SCORE", text="Only types whose vCPUs are this fast. An m6i's score is 1."),
     ] = None
     include: Annotated[
         Several,

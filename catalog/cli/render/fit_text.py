@@ -10,7 +10,7 @@ from catalog.cli.render import offer_text
 from catalog.cli.render.messages import say_notes
 from catalog.cli.render.output import Format, print_rows, print_sentences
 from catalog.cli.render.pods_text import describe_pod, describe_workloads, print_asked_for
-from catalog.cli.render.text_table import money, percent, text_table
+from catalog.cli.render.text_table import figure, money, percent, text_table
 from catalog.nodes.lookup import Row
 from catalog.planning.single_pod import SinglePod
 
@@ -23,6 +23,7 @@ USD_PER_POD = "$ per\npod a\nmonth"
 FILLED = "CPU\nfilled", "memory\nfilled"
 LIMITS = "limits,\nshare of\nvCPUs", "limits,\nshare of\nmemory"
 SPENT_ON_PODS, *SPENT_ON_REST = "spent\non\npods", "spent\non\nsystem", "spent\non\nidle"
+CPU_SCORE, USD_PER_WORK = "CPU\nscore", "$ per unit\nof CPU work\nan hour"
 DROPPED_IN_TURN = (
     SPENT_ON_REST,
     (offer_text.VCPUS, offer_text.MEMORY),
@@ -33,7 +34,9 @@ DROPPED_IN_TURN = (
 """The columns to leave out, group by group, until the table fits the screen."""
 
 
-def print_fit(found: PodResults[FitRow], form: Format, *, lists_workloads: bool) -> None:
+def print_fit(
+    found: PodResults[FitRow], form: Format, *, lists_workloads: bool, by_cpu_work: bool = False
+) -> None:
     if print_asked_for(found, form, lists_workloads=lists_workloads):
         return
     say_notes(note for note in found.notes if note.code not in AFTER_THE_ROWS)
@@ -45,13 +48,15 @@ def print_fit(found: PodResults[FitRow], form: Format, *, lists_workloads: bool)
         print_sentences(*described)
         if found:
             shows_disks = any(row.template.offer.other_disks for row in found)
-            print(f"\n{ranking_table(found, pods.shape, shows_disks=shows_disks)}\n")
+            hidden = {DISK: not shows_disks, USD_PER_WORK: not by_cpu_work}
+            table = ranking_table(found, pods.shape, set(filter(hidden.get, hidden)))
+            print(f"\n{table}\n")
             print_sentences(*under_table(found))
     say_notes(note for note in found.notes if note.code in AFTER_THE_ROWS)
 
 
-def ranking_table(rows: Sequence[FitRow], pod: SinglePod | None, *, shows_disks: bool) -> str:
-    hidden = _uninformative_columns(rows, pod) | (set() if shows_disks else {DISK})
+def ranking_table(rows: Sequence[FitRow], pod: SinglePod | None, hidden: set[str]) -> str:
+    hidden = hidden | _uninformative_columns(rows, pod)
     return text_table(list(map(_table_row, rows)), hidden, DROPPED_IN_TURN)
 
 
@@ -87,12 +92,15 @@ def _table_row(row: FitRow) -> Row:
         "region": row.region,
         "profile": row.profile,
         **offer_text.size_columns(row.template.offer),
+        CPU_SCORE: figure(row.cpu_score, 2),
+        "CPU\nrequests\ntimes": figure(row.cpu_request_scale, 2),
         DISK: row.disk_gib,
         "nodes": row.nodes,
         LOWER_BOUND: row.nodes_lower_bound,
         PODS_PER_NODE: row.pods_per_node,
         "$ a\nmonth": money(row.usd_per_month),
         USD_PER_POD: money(row.usd_per_pod_month),
+        USD_PER_WORK: figure(row.usd_per_cpu_work_hour, 5),
         **{heading: percent(share) for heading, share in shares.items()},
         "runs\nout of": row.limited_by,
         "notes": offer_text.notes_cell(
@@ -113,6 +121,10 @@ def under_table(found: PodResults[FitRow]) -> Iterator[str]:
             yield f"{row.instance_type}: {caveat.rstrip('.')}."
     entries = {entry: None for row in found for entry in row.not_honoured}
     yield from (f"Not honoured: {textwrap.shorten(entry, 300)}" for entry in entries)
+    if inferred := {row.family: None for row in found if row.cpu_score_source == "inferred"}:
+        yield f"The CPU scores of {', '.join(inferred)} are inferred, not measured."
+    if any(row.cpu_request_scale for row in found):
+        yield "Each row assumes that you multiply the pods' CPU requests and limits as it shows."
     yield offer_text.describe_pricing(node_filter)
     yield (
         f"Nodes are sized on the {'low' if node_filter.low_memory else 'best'} estimate of their "

@@ -1,7 +1,7 @@
 """The offers of one cloud, region and profile, and which of them a production cluster takes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
@@ -62,6 +62,15 @@ class Market:
     cloud: str
     region: str
     profile: str
+    conditions: tuple[Callable[[Offer], bool], ...] = ()
+    """What every pool's type must meet, a system pool's too."""
+
+    def narrowed(self, condition: Callable[[Offer], bool]) -> "Market":
+        return replace(self, conditions=(*self.conditions, condition))
+
+    @property
+    def whole(self) -> "Market":
+        return replace(self, conditions=())
 
     @property
     def listed(self) -> list[Offer]:
@@ -94,7 +103,9 @@ class Market:
         return [
             offer
             for offer in self.cache.by_place(node_filter)[self.cloud, self.region, self.profile]
-            if not offer.reason and offer.usd_per_hour is not None
+            if not offer.reason
+            and offer.usd_per_hour is not None
+            and all(condition(offer) for condition in self.conditions)
         ]
 
 

@@ -30,6 +30,7 @@ class NodeFilter:
     excluded: Names = ()
     """Types and families."""
     where: str | None = None
+    min_cpu_score: float | None = None
     max_pods: int | None = None
     hugepages_kib: int = 0
     disk_gib: int | None = None
@@ -88,6 +89,8 @@ class NodeFilter:
         conditions = [
             f"{test} ({', '.join(map(literal, names))})" for test, names in filters if names
         ]
+        if self.min_cpu_score:
+            conditions.append(f"cpu_score >= {float(self.min_cpu_score)}")
         if self.where is not None:
             conditions.append(f"(cloud, instance_type) in (from {WHERE_MATCHES})")
         if self.only_where_offered:

@@ -47,6 +47,15 @@ class Ranking:
     candidates: int
     """How many types were not left out."""
 
+    @classmethod
+    def of_all(cls, rankings: Sequence["Ranking"]) -> "Ranking":
+        left_out = [each for ranking in rankings for each in ranking.left_out]
+        return cls(
+            [each for ranking in rankings for each in ranking.sized],
+            sorted(left_out, key=lambda each: _size(each[1].offer)),
+            sum(ranking.candidates for ranking in rankings),
+        )
+
     @property
     def causes(self) -> Counter[str]:
         return Counter(cause for cause, _ in self.left_out)
@@ -61,6 +70,7 @@ class Ranker:
     """The pod was given by options, so reasons are worded as the SQL macro `fit` words them."""
     fills_nodes: bool = False
     """No replicas were given, so each node gets as many copies of the pod as it holds."""
+    by_cpu_work: bool = False
 
     def rank(self, offers: Sequence[Offer], limit: int = 0) -> Ranking:
         self.node_filter.check_answered(offers)
@@ -115,6 +125,9 @@ class Ranker:
     def _score(self, template: NodeTemplate, nodes: float) -> float:
         """What the types are ranked by. Lower is better."""
         offer, per_demand = template.offer, nodes / self._demand_copies(template, int(nodes))
+        if self.by_cpu_work:
+            work = offer.vcpus * (offer.cpu_score or 0)
+            return float(offer.usd_per_hour) / work if offer.usd_per_hour and work else math.inf
         if self.by_efficiency:
             cpu, memory, *_ = self.sizer.demand.totals
             return -(cpu / 1000 / offer.vcpus + memory / MIB / offer.memory_mib) / per_demand

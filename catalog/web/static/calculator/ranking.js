@@ -99,6 +99,7 @@ function cheapestFirst(a, b) {
   return (
     Number(a.leftOut !== null) - Number(b.leftOut !== null) ||
     cost(a) - cost(b) ||
+    (b.node.cpu_score ?? 0) - (a.node.cpu_score ?? 0) ||
     score(b) - score(a) ||
     compareText(a.node.cloud, b.node.cloud) ||
     compareText(a.node.instance_type, b.node.instance_type)
