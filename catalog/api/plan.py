@@ -22,6 +22,7 @@ from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import emit, summaries
 from catalog.planning.bill.current import CurrentBill, commonest_region, current_bill
 from catalog.planning.bill.prices import Prices
+from catalog.planning.cpu_speed import Choice, SpeedPlanner, in_order
 from catalog.planning.model import ClusterPlan, Survive
 from catalog.planning.offers.markets import Market, OfferCache
 from catalog.planning.planner import Planner
@@ -61,16 +62,33 @@ def plan(request: PlanRequest) -> Plans:
         )
         question = open_question(request, asked, pods, notes)
         with question.connection:
-            plans = _plans(request, question, pods, headroom, notes)
+            today = _today(request, question, nodes)
+            choices = _plans(request, question, pods, headroom, today, notes)
+            plans = [each.plan for each in choices]
             note_second_hand(question.connection, ((each.cloud, each.region) for each in plans))
             pools = (pool for each in plans for pool in each.pools)
             note_shape_doubts(question.connection, (pool.offer.instance_type for pool in pools))
-        return _answer(request, question, pods, plans, nodes, notes)
+        return _answer(request, question, pods, choices, today, notes)
+
+
+def _today(
+    request: PlanRequest, question: Question, nodes: Sequence[RealNode]
+) -> CurrentBill | None:
+    """On a new connection, so that `max_pods` and the like leave today's nodes alone."""
+    if not nodes:
+        return None
+    with read([], question.release, request.machines, request.profiles).connection as plain:
+        return current_bill(plain, nodes, question.node_filter.pricing)
 
 
 def _plans(
-    request: PlanRequest, question: Question, pods: Pods, headroom: float, notes: list[Note]
-) -> list[ClusterPlan]:
+    request: PlanRequest,
+    question: Question,
+    pods: Pods,
+    headroom: float,
+    today: CurrentBill | None,
+    notes: list[Note],
+) -> list[Choice]:
     survive = Survive(request.survive)
     rules = replace(question.rules, zones=(), survive=survive, headroom_percent=headroom)
     wanted = ClusterRequest(
@@ -82,35 +100,39 @@ def _plans(
     markets = OfferCache(question.connection, question.node_filter, pods.workloads).markets()
     if tool := request.emit:  # If it can create nodes in none of them, `emit` says why.
         markets = [each for each in markets if emit.can_create(tool, each.listed[0])] or markets
-    found = _cheapest_first(planner, markets, pods, notes)[: request.limit or None]
+    running = [cost.offer for cost in today.costs] if today else []
+    by_speed = SpeedPlanner(planner, question.sized_on_score, running)
+    found = _cheapest_first(by_speed, markets, pods, notes)[: request.limit or None]
     if not found:
         raise CatalogError("No plan runs these pods.", code="no_plan")
     if request.emit or request.placement:
-        return [found[0][0]]
-    plans = []
-    for each, market in found:
-        each = planner.with_arm_saving(each, pods.workloads, market)
-        if other := pods.at_other_end:
+        return found[:1]
+    choices = []
+    for choice in found:
+        each, market = choice.plan, choice.market
+        each = planner.with_arm_saving(each, choice.workloads(pods.workloads), market)
+        if pods.at_other_end:
+            other = choice.workloads(pods.at_other_end)
             each = planner.with_other_end(each, other, market, is_maximum=request.hpa != "max")
-        plans.append(each)
-    return plans
+        choices.append(by_speed.with_slower_saving(choice._replace(plan=each), pods.workloads))
+    return choices
 
 
 def _cheapest_first(
-    planner: Planner, markets: Sequence[Market], pods: Pods, notes: list[Note]
-) -> list[tuple[ClusterPlan, Market]]:
+    planner: SpeedPlanner, markets: Sequence[Market], pods: Pods, notes: list[Note]
+) -> list[Choice]:
     """One plan for each cloud and region. Of several profiles, the cheapest one wins."""
     plans, refusals = [], dict[str, list[str]]()
     for market in markets:
         try:
-            plans.append((planner.plan(pods.workloads, market), market))
+            plans.append(planner.plan(pods.workloads, market))
         except NoPlan as refusal:
             refusals.setdefault(str(refusal), []).append(f"{market.cloud} {market.region}")
     for reason, places in refusals.items():
         notes.append(Note(f"No plan for {', '.join(dict.fromkeys(places))}. {reason}", "no_plan"))
-    cheapest: dict[tuple[str, str], tuple[ClusterPlan, Market]] = {}
-    for each, market in sorted(plans, key=lambda pair: pair[0].ranking_usd_per_month):
-        cheapest.setdefault((market.cloud, market.region), (each, market))
+    cheapest: dict[tuple[str, str], Choice] = {}
+    for each in in_order(plans):
+        cheapest.setdefault((each.plan.cloud, each.plan.region), each)
     return list(cheapest.values())
 
 
@@ -118,24 +140,24 @@ def _answer(
     request: PlanRequest,
     question: Question,
     pods: Pods,
-    plans: Sequence[ClusterPlan],
-    nodes: Sequence[RealNode],
+    choices: Sequence[Choice],
+    today: CurrentBill | None,
     notes: list[Note],
 ) -> Plans:
-    notes += _unknown_zones(plans)
-    best, today, placement, emitted = plans[0], None, None, None
+    notes += _unknown_zones([each.plan for each in choices])
+    best, placement, emitted = choices[0].plan, None, None
+    if request.emit or request.placement:
+        notes += (Note(text, "cpu_speed") for text in choices[0].remarks())
     if request.emit:
         emitted = emit.write_plan(request.emit, best, force=request.force)
     elif request.placement:
         notes.append(Note(summaries.plan_heading(best)))
         placement = tuple(placement_rows(best.placement, [pool.name for pool in best.pools]))
-    elif nodes:  # A new connection, so that `max_pods` and the like leave today's nodes alone.
-        with read([], question.release, request.machines, request.profiles).connection as plain:
-            today = current_bill(plain, nodes, question.node_filter.pricing)
+    elif today:
         notes += (Note(text, "today") for text in today.described())
     current = today.usd_per_month if today else None
     return Plans(
-        tuple(plan_row(each, current, question.release) for each in plans),
+        tuple(plan_row(each, current, question.release) for each in choices),
         tuple(notes),
         question.release,
         pods=pods,

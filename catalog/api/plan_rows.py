@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from catalog.common.records import NOT_IN_RECORD, Record
 from catalog.planning.bill.plans import not_priced
+from catalog.planning.cpu_speed import Choice
 from catalog.planning.model import ClusterPlan, Pool
 
 DECIMALS = 6  # Hides the rounding error that sums of floats leave.
@@ -43,6 +44,7 @@ class PoolRow(Record):
     node_loss_share: float
     spot_types: tuple[SpotTypeRow, ...]
     nodes_in_each_zone: tuple[int, ...]
+    cpu_score: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,12 +66,19 @@ class PlanRow(Record):
     release: str
     not_priced: tuple[str, ...]
     price_age_days: float | None
+    saving_usd_per_month: float | None
+    """Against today's bill. None where that is unknown, or the plan may be slower."""
+    slower_saving_usd_per_month: float | None
+    cpu_request_scale: float | None
     pools: tuple[PoolRow, ...]
 
     cluster: ClusterPlan = field(metadata=NOT_IN_RECORD, repr=False, compare=False)
+    cpu_remarks: tuple[str, ...] = field(metadata=NOT_IN_RECORD, repr=False, compare=False)
 
 
-def plan_row(plan: ClusterPlan, current: float | None, release: str) -> PlanRow:
+def plan_row(choice: Choice, current: float | None, release: str) -> PlanRow:
+    plan = choice.plan
+    saving = None if current is None or choice.caveat else current - plan.usd_per_month
     least, most = plan.autoscaled_usd_per_month
     return PlanRow(
         cloud=plan.cloud,
@@ -89,8 +98,12 @@ def plan_row(plan: ClusterPlan, current: float | None, release: str) -> PlanRow:
         release=release,
         not_priced=tuple(not_priced(plan)),
         price_age_days=plan.price_age_days,
+        saving_usd_per_month=_rounded(saving),
+        slower_saving_usd_per_month=_rounded(choice.slower_saving_usd_per_month),
+        cpu_request_scale=choice.scale.factor if choice.scale else None,
         pools=tuple(_pool_row(pool, plan.zones) for pool in plan.pools),
         cluster=plan,
+        cpu_remarks=tuple(choice.remarks()),
     )
 
 
@@ -117,6 +130,7 @@ def _pool_row(pool: Pool, zones: Sequence[str]) -> PoolRow:
             for each, band in pool.spot_types
         ),
         nodes_in_each_zone=tuple(pool.nodes_by_zone.get(zone, 0) for zone in zones),
+        cpu_score=offer.cpu_score,
     )
 
 

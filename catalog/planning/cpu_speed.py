@@ -15,6 +15,7 @@ from catalog.planning.search.request import NoPlan
 
 AS_FAST = 0.9
 """A vCPU with this share of another's score can replace it. The scores' own error is about that."""
+NONE_AS_FAST = "No type that can run the pods is known to be within 10% of today's CPU speed"
 
 
 class Choice(NamedTuple):
@@ -32,6 +33,11 @@ class Choice(NamedTuple):
         return self.scale.of_workloads(given) if self.scale else given
 
     def remarks(self) -> Iterator[str]:
+        if self.scale and self.scale.percent != 100:
+            yield self.scale.step
+            for offer in (pool.offer for pool in self.plan.pools):
+                if offer.cpu_score_source == "inferred":
+                    yield f"The CPU score of {offer.instance_type} is inferred, not measured."
         if self.caveat:
             yield f"{self.caveat}, so this plan may be slower than today and no saving is claimed."
         if saving := self.slower_saving_usd_per_month:
@@ -60,8 +66,7 @@ class SpeedPlanner:
             fast = market.narrowed(self._is_as_fast_as_today)
             return self._cheapest(workloads, fast)._replace(caveat=caveat)
         except NoPlan:
-            caveat = "No type that can run the pods is known to be within 10% of today's CPU speed"
-            return self._cheapest(workloads, market)._replace(caveat=caveat)
+            return self._cheapest(workloads, market)._replace(caveat=NONE_AS_FAST)
 
     def with_slower_saving(self, choice: Choice, workloads: Sequence[Workload]) -> Choice:
         if choice.caveat or not self.today:
@@ -112,13 +117,16 @@ class SpeedPlanner:
 
 
 def in_order(choices: Sequence[Choice]) -> list[Choice]:
-    """Cheapest first. Among plans within 1% of the cheapest that is left, the faster CPU wins."""
+    """Cheapest first. Among plans within 1% of the cheapest that is left, the faster CPU wins.
+
+    A plan that is too slow to replace today's nodes comes after those that are not.
+    """
     left, ordered = sorted(choices, key=lambda each: each.plan.ranking_usd_per_month), []
     while left:
         ceiling = left[0].plan.ranking_usd_per_month * AS_CHEAP
         as_cheap = range(sum(each.plan.ranking_usd_per_month <= ceiling for each in left))
         ordered.append(left.pop(max(as_cheap, key=lambda at: _mean_score(left[at].plan))))
-    return ordered
+    return sorted(ordered, key=lambda each: each.caveat == NONE_AS_FAST)
 
 
 def _mean_score(plan: ClusterPlan) -> float:

@@ -79,6 +79,9 @@ class Platform:
     spot_labels: ClassVar[tuple[tuple[str, str], ...]] = (
         ("karpenter.sh/capacity-type", "spot"),
         ("node.kubernetes.io/lifecycle", "spot"),
+        ("node-lifecycle", "spot"),
+        ("lifecycle", "spot"),
+        ("lifecycle", "ec2spot"),
     )
     """The labels that mark a running node as spot."""
     zone_names_caveat: ClassVar[str] = ""

@@ -55,7 +55,9 @@ def is_users_label(key: str) -> bool:
 
 
 def is_spot_node(labels: Mapping[str, str]) -> bool:
-    return any(labels.get(key) == value for each in PLATFORMS for key, value in each.spot_labels)
+    """In any letter case, since people set some of these labels by hand."""
+    marks = (pair for each in PLATFORMS for pair in each.spot_labels)
+    return any(labels.get(key, "").lower() == value.lower() for key, value in marks)
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from catalog.api.plan import Plans
+from catalog.api.plan_rows import PlanRow
 from catalog.cli.render import offer_text
 from catalog.cli.render.messages import say_notes, with_flags
 from catalog.cli.render.output import Format, print_json, print_records, print_sentences
@@ -47,7 +48,7 @@ def _print_tables(found: Plans) -> None:
     for row in found:
         print_sentences("", summaries.plan_heading(row.cluster))
         print(f"\n{pool_table(row.cluster)}")
-        if said := list(remarks(row.cluster, row.current_usd_per_month)):
+        if said := list(remarks(row)):
             print_sentences("", *said)
 
 
@@ -118,8 +119,9 @@ def _zone_heading(zone: str, plan: ClusterPlan) -> str:
     return f"in\nzone\n{zone.rpartition('-')[2]}"  # us-east1-b is b, and use1-az1 is az1.
 
 
-def remarks(plan: ClusterPlan, today: float | None) -> Iterator[str]:
+def remarks(row: PlanRow) -> Iterator[str]:
     """What goes under a plan's pools, the most important first."""
+    plan, today = row.cluster, row.current_usd_per_month
     yield from (f"Not honoured: {entry}" for entry in plan.not_honoured)
     yield from map(with_flags, summaries.stranded_pods(plan))
     if len(plan.pools) > 1:
@@ -127,10 +129,11 @@ def remarks(plan: ClusterPlan, today: float | None) -> Iterator[str]:
     for pool in plan.pools:
         yield from _pool_remarks(pool)
     yield from summaries.missing_fees(pool.offer for pool in plan.pools)
-    if today is not None:
+    if today is not None and (row.saving_usd_per_month is not None or plan.usd_per_month > today):
         change = plan.usd_per_month - today
         direction = "more" if change > 0 else "less"
         yield f"That is {dollars(abs(change))} a month {direction} than today."
+    yield from map(with_flags, row.cpu_remarks)
     if any(plan.autoscaled_usd_per_month):
         for end, cost in zip(("minimum", "maximum"), plan.autoscaled_usd_per_month, strict=True):
             outcome = f"the bill is {dollars(cost)} a month" if cost else "there is no plan"
