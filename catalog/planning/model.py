@@ -58,6 +58,8 @@ class Workload:
     zone_spreads: tuple[Spread, ...] = ()
     not_honoured: tuple[str, ...] = ()
     """Its hard requirements that no plan can evaluate."""
+    is_platform_pod: bool = False
+    """The platform runs it, and the input does not have it."""
 
     @property
     def is_daemon(self) -> bool:
@@ -150,6 +152,7 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
     is_confirmed: bool = True
     is_burstable: bool = False
     is_confidential: bool | None = False
+    """It runs only as a confidential VM."""
     is_deprecated: bool = False
     is_retired: bool = False
     unsupported_reason: str | None = None

@@ -8,6 +8,7 @@ from catalog.planning.bill.prices import Prices
 from catalog.planning.model import ClusterPlan, Workload
 from catalog.planning.offers.markets import Market
 from catalog.planning.search.plans import cheapest_plan
+from catalog.planning.search.platform_pods import plan_with_platform_pods
 from catalog.planning.search.request import ClusterRequest, NoPlan
 
 ESTIMATE_EFFORT = 0.15
@@ -21,7 +22,16 @@ class Planner:
 
     def plan(self, workloads: Sequence[Workload], market: Market) -> ClusterPlan:
         """Raises NoPlan where the market cannot run the pods."""
-        chosen = cheapest_plan(workloads, market, self.request, self.prices.node_cost)
+
+        def search(pods: Sequence[Workload]) -> ClusterPlan:
+            return cheapest_plan(pods, market, self.request, self.prices.node_cost)
+
+        if self.request.node_filter.platform_pods:
+            chosen = plan_with_platform_pods(
+                workloads, market.listed[0], self.request.zones, search
+            )
+        else:
+            chosen = search(workloads)
         return priced(chosen, self.prices)
 
     def with_arm_saving(

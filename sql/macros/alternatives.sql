@@ -20,8 +20,11 @@ create or replace macro usual_region(type_name) as (
     where offer.offered_type = type_name
 );
 
+-- Azure's confidential sizes run only confidential VMs. Elsewhere that is an option at launch.
+create or replace macro runs_only_confidential(cloud, is_confidential) as
+cloud = 'azure' and coalesce(is_confidential, false);
+
 -- What the rule compares of each type. CPU work is in hundredths, so that equal amounts are equal.
--- Azure's confidential sizes run only confidential VMs.
 create or replace macro capabilities() as table (
     select
         listed.cloud,
@@ -36,7 +39,7 @@ create or replace macro capabilities() as table (
         listed.accelerator_memory_gib,
         listed.is_burstable,
         listed.is_deprecated,
-        listed.cloud = 'azure' and coalesce(listed.is_confidential, false) as is_confidential_only,
+        runs_only_confidential(listed.cloud, listed.is_confidential) as is_confidential_only,
         coalesce(listed.retires_on <= age_clock()::date, false) as is_retired,
         coalesce(listed.shape_source = 'name', false) as is_custom
     from instance_types as listed

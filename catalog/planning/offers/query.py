@@ -12,7 +12,11 @@ from catalog.platforms import platform_of
 
 OFFERS = "fit_candidates"
 """A temporary table of the rows of fit_offers that were last read."""
-OTHER_COLUMNS = {"pricing_plan": "offer.plan", "has_unknown_zones": "has_known_zones is false"}
+OTHER_COLUMNS = {
+    "pricing_plan": "offer.plan",
+    "has_unknown_zones": "has_known_zones is false",
+    "is_confidential": "runs_only_confidential(offer.cloud, instance_types.is_confidential)",
+}
 
 
 def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list[Offer]:

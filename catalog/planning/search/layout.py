@@ -9,6 +9,7 @@ from catalog.planning.offers.markets import Market, is_for_production
 from catalog.planning.rules import OtherPools, PoolRules
 from catalog.planning.search.groups import WorkloadGroup, group_workloads, merge_down
 from catalog.planning.search.needs import choose_zones, pool_needs
+from catalog.planning.search.platform_pods import host_group, hosting
 from catalog.planning.search.request import ClusterRequest, NoPlan, TooManyPools
 from catalog.planning.search.together import GroupRequest, SizedCluster, size_together
 from catalog.platforms.generic import SystemPool
@@ -27,7 +28,9 @@ def lay_out(
     node_cost: Callable[[NodeTemplate], float],
 ) -> ClusterLayout:
     """Raises NoPlan where the market cannot run the pods."""
-    needs = pool_needs([w for w in workloads if not w.is_daemon], market, request)
+    platform_pods = [workload for workload in workloads if workload.is_platform_pod]
+    given = [workload for workload in workloads if not workload.is_platform_pod]
+    needs = pool_needs([workload for workload in given if not workload.is_daemon], market, request)
     zones = choose_zones(needs, market, request)
     if request.rules.survive is Survive.zone and len(zones) < 2:
         raise NoPlan("`survive=zone` needs two zones or more.")
@@ -40,14 +43,18 @@ def lay_out(
             raise
         return lay_out(workloads, market, replace(request, shares_accelerators=True), node_cost)
     taints = _taints(groups, market.platform.system_pool)
-    requests = []
+    requests, host = [], host_group(groups, taints, system_group)
     for group in groups:
         rules = _rules(group, groups, taints, zones, request.rules)
         system_pool = market.platform.system_pool if group is system_group else None
         if system_pool:
             rules = replace(rules, min_nodes=max(rules.min_nodes, system_pool.least_nodes))
+        if group is host:
+            group = hosting(group, platform_pods, taints[group], system_pool)
+            rules = replace(rules, node_labels=group.labels | dict(rules.node_labels))
+            given += [workload for workload in group.workloads if workload.is_platform_pod]
         requests.append(GroupRequest(group, rules, system_pool))
-    sized = size_together(workloads, requests, request, node_cost)
+    sized = size_together(given, requests, request, node_cost)
     return ClusterLayout(zones, sized)
 
 
