@@ -27,6 +27,7 @@ from catalog.planning.model import ClusterPlan, Survive
 from catalog.planning.offers.markets import Market, OfferCache
 from catalog.planning.planner import Planner
 from catalog.planning.search.request import ClusterRequest, NoPlan
+from catalog.releases.ages import note_stale_prices
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,7 @@ def plan(request: PlanRequest) -> Plans:
             today = _today(request, question, nodes)
             choices = _plans(request, question, pods, headroom, today, notes)
             plans = [each.plan for each in choices]
+            note_stale_prices(each.price_age_days for each in plans)
             note_second_hand(question.connection, ((each.cloud, each.region) for each in plans))
             pools = (pool for each in plans for pool in each.pools)
             note_shape_doubts(question.connection, (pool.offer.instance_type for pool in pools))
