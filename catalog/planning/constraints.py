@@ -10,6 +10,7 @@ INSTANCE_TYPE = "node.kubernetes.io/instance-type"
 HOSTNAME = "kubernetes.io/hostname"
 REGION = "topology.kubernetes.io/region"
 ZONE = "topology.kubernetes.io/zone"
+EVERY_ADDRESS = "0.0.0.0"
 
 
 class Unknown(Enum):
@@ -107,6 +108,31 @@ class Spread(NamedTuple):
     min_domains: int = 1
     counts_unselected_nodes: bool = False
     counts_tainted_nodes: bool = True
+
+
+class HostPort(NamedTuple):
+    number: int
+    protocol: str = "TCP"
+    address: str = EVERY_ADDRESS
+
+    def conflicts_with(self, other: "HostPort") -> bool:
+        addresses = {self.address, other.address}
+        return self[:2] == other[:2] and (len(addresses) == 1 or EVERY_ADDRESS in addresses)
+
+
+class Storage(NamedTuple):
+    """The class that a volume comes from, as far as the input shows it."""
+
+    class_name: str | None = None
+    """None for the cluster's default class."""
+    provisioner: str | None = None
+    """None if the class is not in the input."""
+    parameters: tuple[tuple[str, str], ...] = ()
+    """With their names in lower case, as the drivers read them."""
+    is_attached: bool = True
+    """It is a disk that attaches to a node, and no file share, bucket or local disk."""
+    is_known: bool = True
+    """False if not even its claim is in the input."""
 
 
 class Taint(NamedTuple):

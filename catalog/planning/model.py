@@ -12,9 +12,11 @@ from catalog.nodes.pricing import HOURS_A_MONTH
 from catalog.planning.constraints import (
     ANY_NODE,
     UNNAMED_ZONES,
+    HostPort,
     NodeSelector,
     PodSelector,
     Spread,
+    Storage,
     Taint,
     Toleration,
     Zone,
@@ -51,7 +53,13 @@ class Workload:
     labels: Mapping[str, str] = field(default_factory=dict)
     selector: NodeSelector = ANY_NODE
     tolerations: tuple[Toleration, ...] = ()
-    host_ports: tuple[str, ...] = ()
+    host_ports: tuple[HostPort, ...] = ()
+    has_host_network: bool = False
+    has_gpus_by_claim: bool = False
+    disks: tuple[Storage, ...] = ()
+    """The classes of its attached volumes."""
+    host_affinity: tuple[PodSelector, ...] = ()
+    zone_affinity: tuple[PodSelector, ...] = ()
     host_anti_affinity: tuple[PodSelector, ...] = ()
     zone_anti_affinity: tuple[PodSelector, ...] = ()
     host_spreads: tuple[Spread, ...] = ()
@@ -84,8 +92,9 @@ class Workload:
     def tolerates(self, taint: Taint) -> bool:
         """Managed clusters add a toleration for each extended resource that a pod requests."""
         takes_any_gpu = bool(self.gpus) and self.gpu_maker is None
+        is_only_claimed = self.has_gpus_by_claim and taint.key in GPU_MAKERS
         return (
-            taint.key in self.extended_resources
+            (taint.key in self.extended_resources and not is_only_claimed)
             or (takes_any_gpu and taint.key in GPU_MAKERS)
             or any(toleration.covers(taint) for toleration in self.tolerations)
         )
@@ -134,6 +143,8 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
 
     max_pods: int
     max_volumes: int | None = None
+    pod_addresses: int | None = None
+    """How many pods its interfaces have addresses for, where those are known and limit them."""
     available_cpu_millicores: int
     available_memory_bytes: int
     available_pods: int
@@ -151,8 +162,7 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
     price_age_days: float | None = None
     is_confirmed: bool = True
     is_burstable: bool = False
-    is_confidential: bool | None = False
-    """It runs only as a confidential VM."""
+    is_confidential_only: bool = False
     is_deprecated: bool = False
     is_retired: bool = False
     unsupported_reason: str | None = None

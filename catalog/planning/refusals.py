@@ -20,6 +20,8 @@ class ReasonCode(StrEnum):
     TAINT = "taint"
     TOPOLOGY = "topology"
     UNKNOWN_VOLUME_LIMIT = "unknown_volume_limit"
+    DISK_TYPE = "disk_type"
+    POD_AFFINITY = "pod_affinity"
 
 
 SUMMARIES = {
@@ -36,6 +38,8 @@ SUMMARIES = {
     ReasonCode.TAINT: "Untolerated taint",
     ReasonCode.TOPOLOGY: "Topology not met",
     ReasonCode.UNKNOWN_VOLUME_LIMIT: "Unknown volume limit",
+    ReasonCode.DISK_TYPE: "Disk type not supported",
+    ReasonCode.POD_AFFINITY: "Pod affinity not met",
 }
 SHORTAGES = (
     ReasonCode.INSUFFICIENT_CPU,

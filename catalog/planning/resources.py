@@ -16,6 +16,7 @@ AVAILABLE_COLUMNS = (
 EPHEMERAL_STORAGE = "ephemeral-storage"
 HUGEPAGES = "hugepages"
 VOLUMES = "volumes"
+ADDRESSES = "addresses"
 GPU_MAKERS = {"nvidia.com/gpu": "nvidia", "amd.com/gpu": "amd"}
 
 MAX_PODS = 150_000  # the most that Kubernetes supports in one cluster

@@ -36,8 +36,9 @@ class Port(ApiStruct, frozen=True):
     container_port: Any = None
     host_port: int | None = None
     protocol: str | None = None
+    host_ip: str | None = msgspec.field(default=None, name="hostIP")
 
-    other_fields = "name hostIP"
+    other_fields = "name"
 
 
 class Container(ApiStruct, frozen=True):

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from catalog.common.errors import InputError
 from catalog.planning.constraints import (
     ANY_NODE,
+    EVERY_ADDRESS,
     HOSTNAME,
     OS,
+    HostPort,
     NodeSelector,
     PodSelector,
     Requirement,
@@ -147,10 +149,10 @@ def node_selector(spec: api.PodSpec, more: Mapping[str, str], where: str) -> Nod
     )
 
 
-def host_ports(spec: api.PodSpec) -> tuple[str, ...]:
+def host_ports(spec: api.PodSpec) -> tuple[HostPort, ...]:
     sidecars = [init for init in spec.init_containers or () if init.restart_policy == "Always"]
     ports = {
-        f"{number}/{port.protocol or 'TCP'}"
+        HostPort(number, port.protocol or "TCP", port.host_ip or EVERY_ADDRESS)
         for container in (*sidecars, *spec.containers)
         for port in container.ports or ()
         if isinstance(number := port.host_port or (spec.host_network and port.container_port), int)

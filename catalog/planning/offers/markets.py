@@ -113,7 +113,7 @@ def is_for_production(offer: Offer, node_filter: NodeFilter, min_vcpus: int) -> 
     """Applies the defaults of `fit`, and also leaves out small and confidential types."""
     if offer.instance_type in node_filter.named_types:
         return True
-    is_confidential = offer.is_confidential and "confidential" not in node_filter.include
+    is_confidential = offer.is_confidential_only and "confidential" not in node_filter.include
     return (
         not node_filter.leaves_out(offer)
         and offer.vcpus >= min_vcpus

@@ -15,7 +15,7 @@ OFFERS = "fit_candidates"
 OTHER_COLUMNS = {
     "pricing_plan": "offer.plan",
     "has_unknown_zones": "has_known_zones is false",
-    "is_confidential": "runs_only_confidential(offer.cloud, instance_types.is_confidential)",
+    "is_confidential_only": "runs_only_confidential(offer.cloud, instance_types.is_confidential)",
 }
 
 
