@@ -1,7 +1,7 @@
 """Gives commands to gcloud's or az's own argument parser, and runs none of them.
 
-Run it with the tool's Python. It takes the tool's name, and reads lists of arguments as JSON.
-It exits with 2 at the first that the tool refuses.
+Run it with the tool's Python. It takes the tool's name and the folders of its libraries, and reads
+lists of arguments as JSON. It exits with 2 at the first that the tool refuses.
 """
 
 import json
@@ -29,4 +29,5 @@ def az(commands):
 
 
 if __name__ == "__main__":
+    sys.path[:0] = sys.argv[2:]
     {"gcloud": gcloud, "az": az}[sys.argv[1]](json.load(sys.stdin))

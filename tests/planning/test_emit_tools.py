@@ -12,7 +12,7 @@ import yaml
 import catalog
 from tests.planning import awkward, launcher_parsers
 from tests.planning.builders import container, deployment
-from tests.support import OFFLINE, ROOT, tool
+from tests.support import ROOT, tool
 
 pytestmark = pytest.mark.tools
 
@@ -109,17 +109,17 @@ def test_the_command_lines_parse(full, name, cloud, wrong, tmp_path):
     text = re.sub(r"\$(CLUSTER|RESOURCE_GROUP)", "mine", text)
     commands = [shlex.split(line)[1:] for line in text.splitlines() if line.startswith(name)]
     assert len(commands) >= 15
-    path = [OFFLINE["PYTHONPATH"]]
     if name == "gcloud":
         library = installed(LAUNCHERS / "bin/gcloud").resolve().parent.parent / "lib"
-        python, path = LAUNCHERS / "bin/python", [*path, library, library / "third_party"]
+        python, path = LAUNCHERS / "bin/python", [library, library / "third_party"]
     else:
-        python = installed(ROOT / ".tools/az/bin/python")
+        python, path = installed(ROOT / ".tools/az/bin/python"), []
     env = dict.fromkeys(("CLOUDSDK_CONFIG", "AZURE_CONFIG_DIR"), str(tmp_path))
-    env["PYTHONPATH"] = os.pathsep.join(map(str, path))
 
     def parse(commands):
-        return run(python, launcher_parsers.__file__, name, stdin=json.dumps(commands), **env)
+        return run(
+            python, launcher_parsers.__file__, name, *path, stdin=json.dumps(commands), **env
+        )
 
     done = parse(commands)
     assert done.returncode == 0, done.stderr
