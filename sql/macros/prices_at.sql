@@ -24,15 +24,19 @@ create or replace macro prices_at(moment) as table (
         cloud,
         instance_type,
         region,
-        max(if(is_on_demand, effective_usd_per_hour, null))::decimal(18, 9)
+        max(case when is_on_demand then effective_usd_per_hour end)::decimal(18, 9)
             as on_demand_usd_per_hour,
-        max(if(is_spot, effective_usd_per_hour, null))::decimal(18, 9) as spot_usd_per_hour,
-        max(if(is_spot, max_usd_per_hour, null))::decimal(18, 9) as spot_max_usd_per_hour,
-        max(if(is_on_demand, timed.offer_usd_per_hour, null))::decimal(18, 9) as offer_usd_per_hour,
+        max(case when is_spot then effective_usd_per_hour end)::decimal(18, 9)
+            as spot_usd_per_hour,
+        max(case when is_spot then max_usd_per_hour end)::decimal(18, 9)
+            as spot_max_usd_per_hour,
+        max(case when is_on_demand then timed.offer_usd_per_hour end)::decimal(18, 9)
+            as offer_usd_per_hour,
         max(case when has_ended then timed.valid_to when has_begun then timed.valid_from end)
             as valid_from,
-        min(case when not has_begun then timed.valid_from when not has_ended then timed.valid_to end)
-            as valid_to
+        min(
+            case when not has_begun then timed.valid_from when not has_ended then timed.valid_to end
+        ) as valid_to
     from timed
     group by cloud, instance_type, region
     having bool_or(is_on_demand or is_spot)

@@ -7,12 +7,11 @@ with bounds as (
         instance_type,
         region,
         plan,
-        if(is_start, valid_from, valid_to) as moment,
-        if(
-            is_start,
-            struct_pack(effective_usd_per_hour, max_usd_per_hour, offer_usd_per_hour, valid_to),
-            null
-        ) as begun
+        case when is_start then valid_from else valid_to end as moment,
+        case
+            when is_start then
+                struct_pack(effective_usd_per_hour, max_usd_per_hour, offer_usd_per_hour, valid_to)
+        end as begun
     from rate_history
     cross join (values (true), (false)) as ends (is_start)
     where os = 'linux' and plan in ('on_demand', 'spot')
@@ -47,8 +46,9 @@ periods as (
 held as (
     select
         *,
-        if(last_on_demand['valid_to'] <= moment, null, last_on_demand) as on_demand,
-        if(last_spot['valid_to'] <= moment, null, last_spot) as spot
+        case when coalesce(last_on_demand['valid_to'] > moment, true) then last_on_demand end
+            as on_demand,
+        case when coalesce(last_spot['valid_to'] > moment, true) then last_spot end as spot
     from periods
 )
 

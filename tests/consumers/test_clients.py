@@ -23,6 +23,7 @@ MACRO_CALLS = [
     "from fit(100, 4096, region := 'us-east-1', profile := 'eks-auto', spot := true, agents := 1)",
     "from prices_at('2100-01-01') order by all",
     "from prices_at(now()) order by all",
+    "from rates_at(now()) order by all",
 ]
 
 

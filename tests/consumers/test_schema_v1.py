@@ -40,6 +40,7 @@ def test_each_parquet_file_has_the_types_of_its_table(sample):
 def test_only_an_addition_passes(sample, tmp_path, change, broken):
     shutil.copy(sample.file("catalog.duckdb"), tmp_path)
     with database.connect(tmp_path / "catalog.duckdb") as connection:
+        sample.open_history(connection)
         connection.execute(change)
         kept = set(database_promises(connection))
     lost = [line for line in recorded() if line.startswith("table ") and line not in kept]

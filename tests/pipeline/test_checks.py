@@ -3,10 +3,11 @@
 import pytest
 
 from catalog.common import database
-from catalog.common.marts import marts
+from catalog.common.marts import tables
 from catalog.pipeline.archive.records import Unit
 from catalog.pipeline.modeling import checks
 from catalog.releases import published
+from catalog.releases.history import layout, rows
 from catalog.releases.reader import open_release
 from tests.fakes import nights
 
@@ -29,8 +30,10 @@ from tests.fakes import nights
 def test_each_kind_of_check_fails_on_a_broken_table(first_home, monkeypatch, damage, message):
     monkeypatch.setenv("CATALOG_HOME", str(first_home))
     with database.connect() as connection:
-        published.load(connection, open_release(), "released_")
-        for name in marts():
+        release = open_release()
+        published.load(connection, release, "released_")
+        rows.create_view(connection, "released_rate_history", [release.file(layout.OPEN)])
+        for name in (mart.name for mart in tables()):
             connection.execute(f"create table {name} as from released_{name}")
         assert checks.blocking(connection) == []
         connection.execute(damage)
