@@ -30,6 +30,9 @@ def load(
         if release and name in present:
             file = release.verified(f"{name}.parquet")
             query += f" union all by name from {database.parquet(file)}"
+            # An older release may have stored a column as another type, such as a date as text.
+            casts = (f'"{n}"::{c.type} as "{n}"' for n, c in marts()[name].columns.items())
+            query = f"select * replace ({', '.join(casts)}) from ({query})"
         elif (older := MIGRATED_FROM.get(name)) in present:
             query += f" union all by name from {migrated(connection, name, f'{prefix}{older}')}"
             kind = "table"
