@@ -20,6 +20,8 @@ from tests.consumers.small_releases import Files, hosting
 from tests.fakes import edits, gcp_public, nights, troubles, year
 from tests.support import invoke
 
+pytestmark = pytest.mark.slow
+
 NIGHTS = int(os.environ.get("NIGHTS", "10"))
 SEED = int(os.environ.get("SEED", "365"))
 SHAPES = (
