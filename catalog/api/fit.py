@@ -72,8 +72,10 @@ def _answer(
     placement = emitted = None
     if request.emit:
         _best(rows, ranking, pods)
-        emitted = "".join(f"# {step}\n" for step in steps)
-        emitted += _emit(request.emit, question, sizer, rows[0], notes)
+        peak = None
+        if pods.at_other_end and request.hpa != "max":
+            peak = _sizer(replace(pods, workloads=pods.at_other_end), rules, scale)
+        emitted = _emit(request.emit, question, (sizer, peak), rows[0], steps, notes)
     elif request.placement:
         pool = _best(rows, ranking, pods)
         notes += map(Note, [summaries.pool_heading(pool), *steps])
@@ -160,13 +162,25 @@ def _best(rows: Sequence[FitRow], ranking: Ranking, pods: Pods) -> Pool:
     raise CatalogError("\n".join(reasons or _not_listed(rows, ranking, pods)), code="no_fit")
 
 
-def _emit(target: str, question: Question, sizer: PoolSizer, row: FitRow, notes: list[Note]) -> str:
-    """What is created must run, so it is sized by the scheduler's replay and not by the row."""
+def _emit(
+    target: str,
+    question: Question,
+    sizers: tuple[PoolSizer, PoolSizer | None],
+    row: FitRow,
+    steps: Sequence[str],
+    notes: list[Note],
+) -> str:
+    """What is created must run, so it is sized by the scheduler's replay and not by the row.
+
+    The second sizer has the pods at their autoscalers' maximum.
+    """
     from catalog.planning import emit
+    from catalog.planning.bill.commitments import commitment_steps
     from catalog.planning.bill.plans import priced_pool
     from catalog.planning.bill.prices import Prices
     from catalog.planning.search.together import DEPENDS_ON_ORDER, replayed_pool
 
+    sizer, peak = sizers
     pool, excused = replayed_pool(row.template, sizer)
     if pool.nodes != row.nodes:
         notes.append(
@@ -180,7 +194,16 @@ def _emit(target: str, question: Question, sizer: PoolSizer, row: FitRow, notes:
     paths = sorted(workload.path for workload in excused)
     not_honoured = [*row.not_honoured, *by_cause((DEPENDS_ON_ORDER, path) for path in paths)]
     pool = replace(sizer.rules.applied_to(pool), name="fit", workloads=tuple(sizer.shapes.pods))
-    return emit.write_pool(target, priced_pool(pool, Prices(question.connection)), not_honoured)
+    if peak:
+        template = peak.template(row.template.offer)
+        if refusal := template.refusal or template.shortage:
+            not_honoured.append(f"the autoscalers' maximum: {refusal}")
+        else:
+            pool = replace(pool, peak_nodes=replayed_pool(template, peak)[0].nodes)
+    prices = Prices(question.connection)
+    pool = priced_pool(pool, prices)
+    steps = [*steps, *commitment_steps([pool], prices)]
+    return emit.write_pool(target, pool, not_honoured, question.release, steps)
 
 
 def _about_rows(rows: Sequence[FitRow], question: Question) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from os import fspath
 
-from catalog.api import pod_arguments
+from catalog.api import network_arguments, pod_arguments
 from catalog.api.answers import PodResults
 from catalog.api.plan_rows import PlanRow, plan_row
 from catalog.api.pods import Pods, placement_rows, read_pods
@@ -22,10 +22,12 @@ from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import emit, summaries
 from catalog.planning.bill.current import CurrentBill, commonest_region, current_bill
 from catalog.planning.bill.prices import Prices
+from catalog.planning.bill.volumes import rescaled
+from catalog.planning.choices import Chooser
 from catalog.planning.cpu_speed import Choice, SpeedPlanner, in_order
 from catalog.planning.model import ClusterPlan, Survive
 from catalog.planning.offers.markets import Market, OfferCache
-from catalog.planning.planner import Planner
+from catalog.planning.planner import Planner, RefusedSetting
 from catalog.planning.search.request import ClusterRequest, NoPlan
 from catalog.releases.ages import note_stale_prices
 
@@ -63,7 +65,7 @@ def plan(request: PlanRequest) -> Plans:
         )
         question = open_question(request, asked, pods, notes)
         with question.connection:
-            today = _today(request, question, nodes)
+            today = _today(request, question, pods, nodes)
             choices = _plans(request, question, pods, headroom, today, notes)
             plans = [each.plan for each in choices]
             note_stale_prices(each.price_age_days for each in plans)
@@ -74,13 +76,16 @@ def plan(request: PlanRequest) -> Plans:
 
 
 def _today(
-    request: PlanRequest, question: Question, nodes: Sequence[RealNode]
+    request: PlanRequest, question: Question, pods: Pods, nodes: Sequence[RealNode]
 ) -> CurrentBill | None:
     """On a new connection, so that `max_pods` and the like leave today's nodes alone."""
     if not nodes:
         return None
+    claimed = pods.claimed
+    if request.hpa == "max" and pods.at_other_end:
+        claimed = rescaled(claimed, pods.workloads, pods.at_other_end)
     with read([], question.release, request.machines, request.profiles).connection as plain:
-        return current_bill(plain, nodes, question.node_filter.pricing)
+        return current_bill(plain, nodes, claimed.volumes)
 
 
 def _plans(
@@ -97,41 +102,39 @@ def _plans(
         question.node_filter, rules, request.zones, request.max_pools, request.min_vcpus
     )
     planner = Planner(
-        replace(wanted, lists_placement=request.placement), Prices(question.connection)
+        replace(wanted, lists_placement=request.placement),
+        Prices(question.connection),
+        pods.claimed,
     )
     markets = OfferCache(question.connection, question.node_filter, pods.workloads).markets()
     if tool := request.emit:  # If it can create nodes in none of them, `emit` says why.
         markets = [each for each in markets if emit.can_create(tool, each.listed[0])] or markets
     running = [cost.offer for cost in today.costs] if today else []
     by_speed = SpeedPlanner(planner, question.sized_on_score, running)
-    found = _cheapest_first(by_speed, markets, pods, notes)[: request.limit or None]
-    if not found:
-        raise CatalogError("No plan runs these pods.", code="no_plan")
+    ends = (pods.at_other_end, None) if request.hpa == "max" else (None, pods.at_other_end)
+    chooser = Chooser(by_speed, pods.workloads, network_arguments.network(request), *ends)
+    found = _cheapest_first(chooser, markets, notes)[: request.limit or None]
     if request.emit or request.placement:
-        return found[:1]
-    choices = []
-    for choice in found:
-        each, market = choice.plan, choice.market
-        each = planner.with_arm_saving(each, choice.workloads(pods.workloads), market)
-        if pods.at_other_end:
-            other = choice.workloads(pods.at_other_end)
-            each = planner.with_other_end(each, other, market, is_maximum=request.hpa != "max")
-        choices.append(by_speed.with_slower_saving(choice._replace(plan=each), pods.workloads))
-    return choices
+        return [chooser.with_needs(found[0])]
+    return [chooser.with_what_ifs(chooser.with_needs(choice)) for choice in found]
 
 
-def _cheapest_first(
-    planner: SpeedPlanner, markets: Sequence[Market], pods: Pods, notes: list[Note]
-) -> list[Choice]:
+def _cheapest_first(chooser: Chooser, markets: Sequence[Market], notes: list[Note]) -> list[Choice]:
     """One plan for each cloud and region. Of several profiles, the cheapest one wins."""
-    plans, refusals = [], dict[str, list[str]]()
+    plans, refusals, settings = [], dict[str, list[str]](), []
     for market in markets:
         try:
-            plans.append(planner.plan(pods.workloads, market))
+            plans.append(chooser.cheapest(market))
         except NoPlan as refusal:
             refusals.setdefault(str(refusal), []).append(f"{market.cloud} {market.region}")
+            if isinstance(refusal, RefusedSetting):
+                settings.append(str(refusal))
+    if settings and len(settings) == len(markets):
+        raise InputError(" ".join(dict.fromkeys(settings)))
     for reason, places in refusals.items():
         notes.append(Note(f"No plan for {', '.join(dict.fromkeys(places))}. {reason}", "no_plan"))
+    if not plans:
+        raise CatalogError("No plan runs these pods.", code="no_plan")
     cheapest: dict[tuple[str, str], Choice] = {}
     for each in in_order(plans):
         cheapest.setdefault((each.plan.cloud, each.plan.region), each)
@@ -151,15 +154,14 @@ def _answer(
     if request.emit or request.placement:
         notes += (Note(text, "cpu_speed") for text in choices[0].remarks())
     if request.emit:
-        emitted = emit.write_plan(request.emit, best, force=request.force)
+        emitted = emit.write_plan(request.emit, best, question.release, force=request.force)
     elif request.placement:
         notes.append(Note(summaries.plan_heading(best)))
         placement = tuple(placement_rows(best.placement, [pool.name for pool in best.pools]))
     elif today:
         notes += (Note(text, "today") for text in today.described())
-    current = today.usd_per_month if today else None
     return Plans(
-        tuple(plan_row(each, current, question.release) for each in choices),
+        tuple(plan_row(each, today, pods.workloads, question.release) for each in choices),
         tuple(notes),
         question.release,
         pods=pods,

@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from catalog.common.records import NOT_IN_RECORD, Record
-from catalog.planning.bill.plans import not_priced
+from catalog.planning import summaries
+from catalog.planning.bill.current import CurrentBill
+from catalog.planning.bill.saving import saving
 from catalog.planning.cpu_speed import Choice
-from catalog.planning.model import ClusterPlan, Pool
+from catalog.planning.line_items import AddressRange, Quota, Volumes
+from catalog.planning.model import ClusterPlan, Pool, Workload
 
 DECIMALS = 6  # Hides the rounding error that sums of floats leave.
 
@@ -45,6 +48,7 @@ class PoolRow(Record):
     spot_types: tuple[SpotTypeRow, ...]
     nodes_in_each_zone: tuple[int, ...]
     cpu_score: float | None
+    max_nodes: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,18 +71,26 @@ class PlanRow(Record):
     not_priced: tuple[str, ...]
     price_age_days: float | None
     saving_usd_per_month: float | None
-    """Against today's bill. None where that is unknown, or the plan may be slower."""
+    """Against today's bill. None where no saving is claimed."""
     slower_saving_usd_per_month: float | None
     cpu_request_scale: float | None
+    volumes_usd_per_month: float | None
+    volumes: tuple[Volumes, ...]
+    addresses: tuple[AddressRange, ...]
+    quotas: tuple[Quota, ...]
+    steps: tuple[str, ...]
     pools: tuple[PoolRow, ...]
 
     cluster: ClusterPlan = field(metadata=NOT_IN_RECORD, repr=False, compare=False)
+    against_today: str | None = field(metadata=NOT_IN_RECORD, repr=False, compare=False)
     cpu_remarks: tuple[str, ...] = field(metadata=NOT_IN_RECORD, repr=False, compare=False)
 
 
-def plan_row(choice: Choice, current: float | None, release: str) -> PlanRow:
+def plan_row(
+    choice: Choice, today: CurrentBill | None, workloads: Sequence[Workload], release: str
+) -> PlanRow:
     plan = choice.plan
-    saving = None if current is None or choice.caveat else current - plan.usd_per_month
+    saved = saving(plan, today, workloads, may_be_slower=bool(choice.caveat)) if today else None
     least, most = plan.autoscaled_usd_per_month
     return PlanRow(
         cloud=plan.cloud,
@@ -91,18 +103,24 @@ def plan_row(choice: Choice, current: float | None, release: str) -> PlanRow:
         hpa_min_usd_per_month=_rounded(least),
         hpa_max_usd_per_month=_rounded(most),
         arm_saving_usd_per_month=_rounded(plan.arm_saving_usd_per_month),
-        current_usd_per_month=_rounded(current),
+        current_usd_per_month=_rounded(today.usd_per_month) if today else None,
         not_honoured=plan.not_honoured,
         stranded=tuple(StrandedRow(s.workload.path, s.pods, s.cause) for s in plan.stranded),
         has_known_zones=not plan.has_unknown_zones,
         release=release,
-        not_priced=tuple(not_priced(plan)),
+        not_priced=tuple(summaries.not_priced(plan)),
         price_age_days=plan.price_age_days,
-        saving_usd_per_month=_rounded(saving),
+        saving_usd_per_month=_rounded(saved.usd_per_month) if saved else None,
         slower_saving_usd_per_month=_rounded(choice.slower_saving_usd_per_month),
         cpu_request_scale=choice.scale.factor if choice.scale else None,
+        volumes_usd_per_month=_rounded(plan.volumes_usd_per_month),
+        volumes=plan.volumes,
+        addresses=plan.addresses,
+        quotas=plan.quotas,
+        steps=tuple(summaries.steps(plan)),
         pools=tuple(_pool_row(pool, plan.zones) for pool in plan.pools),
         cluster=plan,
+        against_today=saved.sentence if saved else None,
         cpu_remarks=tuple(choice.remarks()),
     )
 
@@ -131,6 +149,7 @@ def _pool_row(pool: Pool, zones: Sequence[str]) -> PoolRow:
         ),
         nodes_in_each_zone=tuple(pool.nodes_by_zone.get(zone, 0) for zone in zones),
         cpu_score=offer.cpu_score,
+        max_nodes=pool.max_nodes,
     )
 
 

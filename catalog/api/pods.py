@@ -1,7 +1,7 @@
 """The pods that `fit` and `plan` are asked about, and the rows that describe them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from os import PathLike, fspath
 
@@ -10,6 +10,7 @@ from catalog.api.requests import Request
 from catalog.common.errors import InputError
 from catalog.common.notes import Note
 from catalog.common.records import Record
+from catalog.planning.claims import Claimed
 from catalog.planning.constraints import zone_name
 from catalog.planning.model import PlannedNode, Workload
 from catalog.planning.node_labels import NodeLabels
@@ -19,6 +20,7 @@ from catalog.planning.single_pod import SinglePod
 from catalog.platforms.labels import DEVICES
 
 MOST_NAMED = 4
+AUTOSCALED = "from the autoscaler's"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Pods:
     """Set where the pod was given by `cpu` and `memory`, and not by manifests."""
     at_other_end: list[Workload] | None = None
     """The workloads at their autoscalers' maximum if `hpa` is min, and the other way round."""
+    claimed: Claimed = field(default_factory=Claimed)
 
 
 def read_pods(request: Request, notes: list[Note], *, for_plan: bool = False) -> Pods:
@@ -63,7 +66,7 @@ def read_pods(request: Request, notes: list[Note], *, for_plan: bool = False) ->
     labels = NodeLabels(workloads, pod_arguments.node_labels(request.node_label))
     labels.add_notes(found, gives_labels=for_plan and not request.workloads)
     other = None
-    if for_plan and request.hpa:
+    if (for_plan or request.emit) and any(AUTOSCALED in cause for _, cause in found.subjects):
         other = read_workloads(documents, Notes(), request.namespace, not is_max, defaults)
     listed = found.listed(None if request.workloads else MOST_NAMED)
     return Pods(workloads, listed, at_other_end=other)

@@ -136,6 +136,11 @@ class PlanRequest(Request):
     max_pools: int = 4
     min_vcpus: int = 2
     current: FilePath | None = None
+    subnet: Names | int = None
+    """The nodes' subnet, such as "10.0.0.0/22" or "/22". On AWS, that of each zone."""
+    pod_range: Names | int = None
+    cni: Names | Mapping[str, object] = None
+    """Settings of the network plugin, such as "WARM_IP_TARGET=5"."""
     force: bool = False
     limit: int = 0
 

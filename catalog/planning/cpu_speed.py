@@ -39,7 +39,7 @@ class Choice(NamedTuple):
                 if offer.cpu_score_source == "inferred":
                     yield f"The CPU score of {offer.instance_type} is inferred, not measured."
         if self.caveat:
-            yield f"{self.caveat}, so this plan may be slower than today and no saving is claimed."
+            yield f"{self.caveat}, so this plan may be slower than today."
         if saving := self.slower_saving_usd_per_month:
             yield (
                 "No type here is over 10% slower for each vCPU than today's. Slower ones would "

@@ -22,6 +22,7 @@ from catalog.planning.constraints import (
     Zone,
     zone_name,
 )
+from catalog.planning.line_items import AddressRange, Quota, Volumes, volumes_usd_per_month
 from catalog.planning.refusals import Refusal
 from catalog.planning.resources import GPU_MAKERS, RESOURCES, VOLUMES, Resources, ceil_div
 
@@ -157,6 +158,7 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
     fee_usd_per_hour: Decimal | None = None
     pricing_plan: str | None = None
     term_years: int | None = None
+    payment: str | None = None
     is_spot: bool = False
     is_stale: bool = False
     price_age_days: float | None = None
@@ -324,8 +326,13 @@ class Pool:
         return sorted({name for each in self.workloads for name in each.extended_resources})
 
     @property
+    def offers(self) -> list[Offer]:
+        """Those that it may launch, its own first."""
+        return [each.offer for each in self.spot_types] or [self.offer]
+
+    @property
     def instance_types(self) -> list[str]:
-        return [each.offer.instance_type for each in self.spot_types] or [self.offer.instance_type]
+        return [offer.instance_type for offer in self.offers]
 
     @property
     def node_usd_per_month(self) -> float:
@@ -378,6 +385,10 @@ class ClusterPlan:
     stranded: tuple[Stranded, ...] = ()
     steps: tuple[str, ...] = ()
     """What the user must do beside creating the pools."""
+    volumes: tuple[Volumes, ...] = ()
+    load_balancers: tuple[Key, ...] = ()
+    addresses: tuple[AddressRange, ...] = ()
+    quotas: tuple[Quota, ...] = ()
     control_plane_usd_per_month: float | None = None
     price_age_days: float | None = None
     """The age of the oldest stale price in its bill."""
@@ -403,13 +414,19 @@ class ClusterPlan:
         return sum(priced) if priced else None
 
     @property
+    def volumes_usd_per_month(self) -> float | None:
+        return volumes_usd_per_month(self.volumes)
+
+    @property
     def usd_per_month(self) -> float:
         """The sum of all the parts that have a price."""
-        fees = (self.disk_usd_per_month or 0) + (self.control_plane_usd_per_month or 0)
-        return self.compute_usd_per_month + fees
+        rest = self.disk_usd_per_month, self.volumes_usd_per_month, self.control_plane_usd_per_month
+        return self.compute_usd_per_month + sum(filter(None, rest))
 
     @property
     def ranking_usd_per_month(self) -> float:
         """What plans are compared by, so that none wins because its disks have no price."""
         unpriced = (pool for pool in self.pools if pool.disk.usd_per_month is None)
-        return self.usd_per_month + sum(p.disk.ranking_usd_per_month * p.nodes for p in unpriced)
+        disks = sum(pool.disk.ranking_usd_per_month * pool.nodes for pool in unpriced)
+        volumes = sum(v.ranking_usd_per_month for v in self.volumes if v.usd_per_month is None)
+        return self.usd_per_month + disks + volumes

@@ -1,10 +1,14 @@
 """Searches for a market's plan and prices it, with what some other choices would cost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from catalog.common.errors import InputError
+from catalog.planning.bill.peak import grown
 from catalog.planning.bill.plans import priced
 from catalog.planning.bill.prices import Prices
+from catalog.planning.bill.volumes import rescaled
+from catalog.planning.claims import Claimed
 from catalog.planning.model import ClusterPlan, Workload
 from catalog.planning.offers.markets import Market
 from catalog.planning.search.plans import cheapest_plan
@@ -15,10 +19,15 @@ ESTIMATE_EFFORT = 0.15
 """Planning again in full only to say what Arm would save would double the time."""
 
 
+class RefusedSetting(NoPlan):
+    """The platform would not create nodes with a setting that the user gave."""
+
+
 @dataclass(frozen=True)
 class Planner:
     request: ClusterRequest
     prices: Prices
+    claimed: Claimed = field(default_factory=Claimed)
 
     def plan(self, workloads: Sequence[Workload], market: Market) -> ClusterPlan:
         """Raises NoPlan where the market cannot run the pods."""
@@ -32,7 +41,12 @@ class Planner:
             )
         else:
             chosen = search(workloads)
-        return priced(chosen, self.prices)
+        for pool in chosen.pools:
+            try:
+                market.platform.check_settings(pool.offer, pool.disk_gib)
+            except InputError as error:
+                raise RefusedSetting(str(error)) from None
+        return priced(chosen, self.claimed, self.prices)
 
     def with_arm_saving(
         self, plan: ClusterPlan, workloads: Sequence[Workload], market: Market
@@ -46,16 +60,28 @@ class Planner:
         saving = max(0, plan.ranking_usd_per_month - other.ranking_usd_per_month) if other else None
         return replace(plan, arm_saving_usd_per_month=saving)
 
-    def with_other_end(
-        self, plan: ClusterPlan, workloads: Sequence[Workload], market: Market, *, is_maximum: bool
+    def with_peak(
+        self, plan: ClusterPlan, now: Sequence[Workload], peak: Sequence[Workload], market: Market
     ) -> ClusterPlan:
-        """Adds the cost at the autoscalers' other limit, on the same types if they will do."""
+        """Adds the pools' size and cost with every autoscaler at its maximum."""
+        planner = replace(self, claimed=rescaled(self.claimed, now, peak))
+
+        def search(pods: Sequence[Workload], types: frozenset[str] | None) -> ClusterPlan | None:
+            request = replace(self.request, only_types=types, lists_placement=False)
+            return planner._plan_for(request, pods, market)
+
+        return grown(plan, peak, search)
+
+    def with_minimum(
+        self, plan: ClusterPlan, now: Sequence[Workload], least: Sequence[Workload], market: Market
+    ) -> ClusterPlan:
+        """Adds the cost with every autoscaler at its minimum, on the same types if they will do."""
+        planner = replace(self, claimed=rescaled(self.claimed, now, least))
         types = frozenset(pool.offer.instance_type for pool in plan.pools)
-        other = self._plan_for(replace(self.request, only_types=types), workloads, market)
-        other = other or self._plan_for(self.request, workloads, market)
+        other = planner._plan_for(replace(self.request, only_types=types), least, market)
+        other = other or planner._plan_for(self.request, least, market)
         cost = other.usd_per_month if other else None
-        ends = (plan.usd_per_month, cost) if is_maximum else (cost, plan.usd_per_month)
-        return replace(plan, autoscaled_usd_per_month=ends)
+        return replace(plan, autoscaled_usd_per_month=(cost, plan.usd_per_month))
 
     def _plan_for(
         self, request: ClusterRequest, workloads: Sequence[Workload], market: Market

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from catalog.common.wording import counted, dollars, first_few, staleness
-from catalog.planning.model import ClusterPlan, Offer, Pool, Survive
+from catalog.planning.model import ClusterPlan, Offer, Pool, Survive, title
 from catalog.platforms import platform_of
 
 MOST_NAMED = 6
+MOST_IN_A_HEADING = 2
 STRANDED_BY = {
     "topology_spread": "a hard spread over zones",
     "zone_anti_affinity": "anti-affinity by zone",
@@ -45,6 +46,34 @@ def missing_fees(offers: Iterable[Offer]) -> Iterator[str]:
         yield f"This release lacks the fee of {profile} for some types: their price leaves it out."
 
 
+def not_priced(plan: ClusterPlan) -> list[str]:
+    """What the plan needs, or the input asks for, and its total lacks."""
+    disks = {pool.disk.disk_type: None for pool in plan.pools if pool.disk.usd_per_month is None}
+    lacking = [f"boot disks ({kind})" if kind else "boot disks" for kind in disks]
+    lacking += ["the control plane"] * (plan.control_plane_usd_per_month is None)
+    for each in plan.volumes:
+        if each.usd_per_month is None:
+            size = f"{each.gib:,} GiB" if each.gib else "size unknown"
+            what = ", ".join(filter(None, [each.disk_type, size]))
+            lacking.append(f"{counted(each.count, 'volume')} of {each.claim} ({what})")
+    return lacking + [f"the load balancer of {title(key)}" for key in plan.load_balancers]
+
+
+def steps(plan: ClusterPlan) -> list[str]:
+    """All that the user must do beside creating the pools, with what their profile assumes."""
+    offer = plan.pools[0].offer
+    platform = platform_of(offer)
+    return [*plan.steps, *filter(None, [platform.name and platform.profile_step(offer)])]
+
+
+def spot_range(pool: Pool) -> Iterator[str]:
+    if len(costs := [offer.usd_per_month * pool.nodes for offer in pool.offers]) > 1:
+        yield (
+            f"{pool.name} is priced as {pool.offer.instance_type}. Over its {len(costs)} spot "
+            f"types, its machines cost {dollars(min(costs))} to {dollars(max(costs))} a month."
+        )
+
+
 def pool_heading(pool: Pool) -> str:
     offer, cost = pool.offer, "no price"
     if offer.usd_per_hour is not None:
@@ -61,6 +90,8 @@ def plan_heading(plan: ClusterPlan) -> str:
     else:
         where = f"in zone{'s' * (len(plan.zones) > 1)} {', '.join(plan.zones)}"
     cost = f"{dollars(plan.usd_per_month)} a month"
+    if lacking := not_priced(plan):
+        cost += f", without {first_few(lacking, MOST_IN_A_HEADING)}"
     return f"{plan.cloud} {plan.region}, profile {plan.profile}, {where}: {cost}."
 
 

@@ -1,18 +1,33 @@
--- What a boot disk costs a month, with the IOPS and throughput that it gets by default. Null where
--- the type has no price in the region, or no tier is large enough.
+-- What a disk costs a month with so many IOPS and MiB/s, or with its default ones where those are
+-- null. Null where the type has no price in the region, or no tier is large enough.
 -- The inner names differ from the table's, which would capture a caller's columns of those names.
-create or replace macro boot_disk_usd_per_month(cloud, region, disk_type, size_gib) as (
+create or replace macro volume_usd_per_month(
+    cloud, region, disk_type, size_gib, iops, mib_per_second
+) as (
     select
         round(arg_min_null(coalesce(
             listed.usd_per_month,
             size_gib * listed.usd_per_gib_month
             + case
+                when iops is not null and listed.listed_type in ('io1', 'io2')
+                    then
+                        least(iops, 32000) * listed.usd_per_iops_month
+                        + greatest(0, least(iops, 64000) - 32000)
+                        * coalesce(listed.usd_per_iops_month_over_32000, listed.usd_per_iops_month)
+                        + greatest(0, iops - 64000)
+                        * coalesce(listed.usd_per_iops_month_over_64000, listed.usd_per_iops_month)
+                when iops is not null and listed.usd_per_iops_month is not null
+                    then greatest(0, iops - 3000) * listed.usd_per_iops_month
                 when listed.billed_iops_per_gib = 0 then 0
                 else
                     least(size_gib * listed.billed_iops_per_gib, listed.most_billed_iops)
                     * listed.usd_per_iops_month
             end
             + case
+                when mib_per_second is not null and listed.usd_per_mib_per_second_month is not null
+                    then
+                        greatest(0, mib_per_second - if(listed.listed_type = 'gp3', 125, 140))
+                        * listed.usd_per_mib_per_second_month
                 when listed.billed_mib_per_second_per_gib = 0 then 0
                 else least(
                     size_gib * listed.billed_mib_per_second_per_gib,
@@ -36,6 +51,10 @@ create or replace macro boot_disk_usd_per_month(cloud, region, disk_type, size_g
         and size_gib > 0
         and size_gib <= coalesce(listed.listed_max_size_gib, size_gib)
 );
+
+-- What a boot disk costs a month.
+create or replace macro boot_disk_usd_per_month(cloud, region, disk_type, size_gib) as
+volume_usd_per_month(cloud, region, disk_type, size_gib, null::integer, null::integer);
 
 -- What to count for a boot disk when nodes are compared. One without a price counts as the region's
 -- dearest disk of that size, so that its node never wins for it. Null where no disk has a price.

@@ -85,7 +85,7 @@ def test_a_plan_is_no_slower_than_today_and_says_what_that_costs(running):
 def test_a_plan_that_may_be_slower_claims_no_saving(running, today, said):
     asked = "plan", "--cpu", 1, "--memory", "1Gi", "--family", "m5", "--current", running(today)
     text = " ".join(invoke(*asked)[1].split())
-    assert (said in text, "no saving is claimed" in text, "less than" in text) == (
+    assert (said in text, "No saving is claimed" in text, "less than" in text) == (
         True,
         True,
         False,

@@ -204,9 +204,14 @@ class SharedOptions:
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command an option for each field of SharedOptions, its first parameter."""
-    shared = inspect.signature(SharedOptions).parameters
+    """Gives the command an option for each field of SharedOptions, its first parameter.
+
+    An option of the command's own takes the place of a shared one of its name.
+    """
     _, *own = inspect.signature(command).parameters.values()
+    shared = dict(inspect.signature(SharedOptions).parameters)
+    for parameter in own:
+        shared.pop(parameter.name, None)
 
     @wraps(command)
     def run(**values: Any) -> None:

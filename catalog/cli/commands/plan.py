@@ -1,16 +1,27 @@
 """`catalog plan`: from manifests to a cluster to buy."""
 
+from dataclasses import replace
+from enum import StrEnum
 from typing import Annotated
 
 from catalog.cli.commands.fit_options import (
+    Several,
     SharedOptions,
     Survive,
     SurviveOption,
     option,
     with_shared_options,
 )
+from catalog.cli.render.messages import say_notes
 from catalog.cli.render.output import Format, print_json
 from catalog.common.errors import CatalogError, InputError
+
+
+class PlanFormat(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+    markdown = "markdown"
 
 
 @with_shared_options
@@ -37,6 +48,23 @@ def plan(
             text="Compare with today's bill, from the output of `kubectl get nodes -o json`.",
         ),
     ] = None,
+    subnet: Annotated[
+        Several,
+        option(
+            metavar="CIDR",
+            text="Offer only plans that fit this subnet (on AWS, in each zone), such as /22.",
+        ),
+    ] = None,
+    pod_range: Annotated[
+        Several,
+        option(metavar="CIDR", text="Offer only plans that fit this pod range or pod subnet."),
+    ] = None,
+    cni: Annotated[
+        Several,
+        option(
+            metavar="KEY=VALUE", text="A setting of the network plugin, such as WARM_IP_TARGET=5."
+        ),
+    ] = None,
     force: Annotated[
         bool,
         option(
@@ -44,21 +72,33 @@ def plan(
         ),
     ] = False,
     limit: Annotated[int, option(min=0, text="How many plans to list; 0 for all.")] = 0,
+    form: Annotated[
+        PlanFormat,
+        option("--format", text="How to print the result. markdown is a page for a pull request."),
+    ] = PlanFormat.table,
 ) -> None:
     """Plan a cluster in each cloud, with its whole bill.
 
-    Chooses node pools for your pods, and prices their machines, disks and control plane. The
-    cheapest cloud comes first.
+    Chooses node pools for your pods, and prices their machines, disks, volumes and control
+    plane. The cheapest cloud comes first.
 
     \b
     Example: helm template ./chart | catalog plan -f -
     Example: catalog plan -f manifests/ --cloud aws --survive zone --emit karpenter
     """
     from catalog.api.plan import plan
+    from catalog.cli.render.plan_markdown import print_page
     from catalog.cli.render.plan_text import print_plans
 
     if current == "-" and "-" in (options.files or ()):
         raise InputError("Only one of -f and --current can read standard input.")
+    is_page = form is PlanFormat.markdown
+    if is_page and (options.emit or options.placement or options.workloads):
+        raise InputError(
+            "--format markdown is for the plans, not --emit, --placement or --workloads."
+        )
+    if not is_page:
+        options = replace(options, form=Format(form))
     try:
         plans = plan(
             **options.keywords(),
@@ -68,6 +108,9 @@ def plan(
             max_pools=max_pools,
             min_vcpus=min_vcpus,
             current=current,
+            subnet=subnet,
+            pod_range=pod_range,
+            cni=cni,
             force=force,
             limit=limit,
         )
@@ -75,4 +118,8 @@ def plan(
         if error.code == "no_plan" and options.form is Format.json:
             print_json([])
         raise
-    print_plans(plans, options.form, lists_workloads=options.workloads)
+    if is_page:
+        say_notes(plans.notes)
+        print_page(plans)
+    else:
+        print_plans(plans, options.form, lists_workloads=options.workloads)

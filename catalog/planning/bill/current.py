@@ -3,24 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 from msgspec import structs
 
 from catalog.common.quantity import GIB
-from catalog.common.wording import counted
+from catalog.common.wording import counted, dollars
 from catalog.nodes import named_types
 from catalog.nodes.cluster_nodes import RealNode
 from catalog.nodes.lookup import OWN_CLOUD, OWN_DEFAULT_PROFILE
 from catalog.planning.bill.prices import Prices
-from catalog.planning.constraints import REGION
+from catalog.planning.bill.volumes import priced_volumes
+from catalog.planning.claims import VolumeClaim
+from catalog.planning.constraints import REGION, ZONE, Zone
+from catalog.planning.line_items import Volumes, volumes_usd_per_month
 from catalog.planning.model import Offer
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.offers.query import read_offers, types_without_pod_limit
 from catalog.planning.resources import ceil_div
 from catalog.platforms import PLATFORMS, managed_platform, platform_of
 from catalog.platforms.labels import is_spot_node
+from catalog.platforms.versions import SUPPORT, past_standard_support
 from catalog.releases.ages import note_stale_prices
 
 
@@ -42,10 +47,9 @@ def commonest_region(nodes: Sequence[RealNode]) -> str | None:
     return max(regions, key=regions.__getitem__, default=None)
 
 
-def node_costs(
-    connection: DuckDBPyConnection, nodes: Sequence[RealNode], pricing: str | None = None
-) -> list[NodeCost]:
-    """Prices spot nodes as spot, and the others on demand or under `pricing`."""
+def node_costs(connection: DuckDBPyConnection, nodes: Sequence[RealNode]) -> list[NodeCost]:
+    """Prices spot nodes as spot, and the others on demand."""
+    prices = Prices(connection)
     types = tuple({name: None for node in nodes if (name := _machine(node))})
     named_types.attach_possible(connection, types)
     regions = tuple({region: None for node in nodes if (region := _region(node))})
@@ -57,7 +61,6 @@ def node_costs(
             regions=regions,
             profiles=(profile,) if profile else (),
             types_in_lower_case=types,
-            pricing=pricing,
         )
         for offer in _offers(connection, wanted.with_capacity(is_spot=is_spot)):
             region = None if offer.cloud == OWN_CLOUD else offer.region
@@ -70,7 +73,9 @@ def node_costs(
         if node.is_windows:
             return NodeCost(node, unpriced_reason="it runs Windows")
         if offer := offers.get((name, region, *rest)) or offers.get((name, None, *rest)):
-            return NodeCost(node, offer)
+            zones = (node.labels.get(key) for key in platform_of(offer).zone_labels)
+            in_zone: dict[Zone, int] = {zone: 1 for zone in zones if zone in offer.zones}
+            return NodeCost(node, prices.in_zones(offer, in_zone))
         if not (name and region):
             return NodeCost(node, unpriced_reason="its labels name no type and region")
         return NodeCost(node, unpriced_reason=f"no price for {name} in {region}")
@@ -99,6 +104,15 @@ class CurrentBill:
     compute_usd_per_month: float | None
     disk_usd_per_month: float | None
     control_plane_usd_per_month: float | None
+    volumes: tuple[Volumes, ...] = ()
+    old_version: str | None = None
+    """The cluster's version, if it is past standard support."""
+    extended_support_usd_per_month: float = 0
+    """It is part of the control plane's fee."""
+
+    @property
+    def volumes_usd_per_month(self) -> float | None:
+        return volumes_usd_per_month(self.volumes)
 
     @property
     def usd_per_month(self) -> float | None:
@@ -108,6 +122,7 @@ class CurrentBill:
         parts = (
             self.compute_usd_per_month,
             self.disk_usd_per_month,
+            self.volumes_usd_per_month,
             self.control_plane_usd_per_month,
         )
         return sum(filter(None, parts))
@@ -121,24 +136,43 @@ class CurrentBill:
         if priced:
             listed = ", ".join(f"{nodes} × {name}" for name, nodes in priced.most_common())
             yield f"Today the cluster runs {listed}."
+            yield "Today's bill is at list prices, without any commitment that you hold."
         unpriced = Counter(cost.unpriced_reason for cost in self.costs if not cost.offer)
         for reason, nodes in unpriced.items():
             yield f"Today's bill leaves out {counted(nodes, 'node')}: {reason}."
+        if lacking := sum(each.count for each in self.volumes if each.usd_per_month is None):
+            yield f"Today's bill leaves out {counted(lacking, 'volume')} without a price."
+        if self.old_version:
+            fee = self.extended_support_usd_per_month
+            outcome = (
+                f"adds {dollars(fee)} a month" if fee else "is not counted: add it if you pay it"
+            )
+            yield f"Version {self.old_version} is past standard support. Extending it {outcome}."
 
 
 def current_bill(
-    connection: DuckDBPyConnection, nodes: Sequence[RealNode], pricing: str | None
+    connection: DuckDBPyConnection, nodes: Sequence[RealNode], claims: Sequence[VolumeClaim] = ()
 ) -> CurrentBill:
-    costs, prices = node_costs(connection, nodes, pricing), Prices(connection)
+    costs, prices = node_costs(connection, nodes), Prices(connection)
     priced = [(cost.node, cost.offer) for cost in costs if cost.offer]
     if not priced:
         return CurrentBill(costs, None, None, None)
     disks = [prices.disk(offer, _disk_gib(node, offer)).usd_per_month for node, offer in priced]
+    offer, zones = priced[0][1], len({node.labels.get(ZONE) for node in nodes})
+    old = past_standard_support(
+        offer.platform, (n.kubelet_version for n in nodes), datetime.now(UTC).date()
+    )
+    standard = fee = prices.control_plane(offer)
+    if old and SUPPORT[offer.platform].is_automatic:
+        fee = prices.control_plane(offer, "extended") or standard
     return CurrentBill(
         costs,
         sum(cost.usd_per_month or 0 for cost in costs),
         None if None in disks else sum(filter(None, disks)),
-        prices.control_plane(priced[0][1]),
+        fee,
+        priced_volumes(claims, offer, prices, zones=zones, nodes=len(nodes)),
+        old,
+        fee - standard if fee and standard else 0,
     )
 
 

@@ -38,15 +38,19 @@ def can_create(target: str, offer: Offer) -> bool:
     return offer.cloud in LAUNCHERS[target].clouds and platform_of(offer).name is not None
 
 
-def write_pool(target: str, pool: Pool, not_honoured: Sequence[str]) -> str:
+def write_pool(
+    target: str, pool: Pool, not_honoured: Sequence[str], release: str, steps: Sequence[str]
+) -> str:
     """What adds one pool to a cluster."""
-    script = Script([summaries.pool_heading(pool)], list(not_honoured))
+    script = Script(
+        [summaries.pool_heading(pool), _source(release)], list(not_honoured), list(steps)
+    )
     return _write(target, [pool], script, is_whole_plan=False)
 
 
-def write_plan(target: str, plan: ClusterPlan, *, force: bool) -> str:
+def write_plan(target: str, plan: ClusterPlan, release: str, *, force: bool) -> str:
     """What creates a plan's pools. Without `force`, it refuses a plan that might not run."""
-    remarks = [summaries.plan_heading(plan), *summaries.stranded_pods(plan)]
+    remarks = [summaries.plan_heading(plan), _source(release), *summaries.stranded_pods(plan)]
     remarks += filter(None, [stale_warning([plan.price_age_days])])
     remarks.append("The bill covers only these pools, so delete any that came with the cluster.")
     script = Script(remarks, list(plan.not_honoured), list(plan.steps))
@@ -62,6 +66,10 @@ def write_plan(target: str, plan: ClusterPlan, *, force: bool) -> str:
             code="not_honoured",
         )
     return text
+
+
+def _source(release: str) -> str:
+    return f"Planned on release {release} of instance-catalog."
 
 
 def _write(target: str, pools: Sequence[Pool], script: Script, *, is_whole_plan: bool) -> str:

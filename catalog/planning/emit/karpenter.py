@@ -90,7 +90,7 @@ def _node_pools(pools: Sequence[Pool], script: Script) -> list[Pool]:
 
 def _limits(pool: Pool) -> dict[str, str]:
     """What the pool has at its largest, whichever of its types Karpenter launches."""
-    offers = [each.offer for each in pool.spot_types] or [pool.offer]
+    offers = pool.offers
     return {
         "cpu": str(pool.max_nodes * max(offer.vcpus for offer in offers)),
         "memory": f"{pool.max_nodes * max(offer.memory_mib for offer in offers)}Mi",

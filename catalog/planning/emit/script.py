@@ -9,7 +9,7 @@ from catalog.common.errors import InputError
 from catalog.common.quantity import format_bytes
 from catalog.planning.constraints import zone_ordinal
 from catalog.planning.model import Pool
-from catalog.planning.summaries import part_of_a_card
+from catalog.planning.summaries import part_of_a_card, spot_range
 from catalog.platforms import platform_of
 
 _WORD = r"[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?"
@@ -65,11 +65,7 @@ class Script:
             )
 
     def remark_on_spot_types(self, pool: Pool) -> None:
-        if len(pool.instance_types) > 1:
-            self.remarks.append(
-                f"{pool.name} is priced as {pool.instance_types[0]}. Its other spot types hold the "
-                "same pods, and may cost more."
-            )
+        self.remarks += spot_range(pool)
 
     def remark_on_uneven_zones(self, pool: Pool) -> None:
         if len(set(pool.nodes_by_zone.values())) > 1:

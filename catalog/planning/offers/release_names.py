@@ -114,10 +114,14 @@ class ReleaseNames:
         return (*given, *(name for cloud, name in rows if name and cloud in named - covered))
 
     def defaults_beside(self, region: str) -> Names:
-        """The given region, and the default regions of the other clouds."""
+        """The given region, and each other cloud's nearest one, or else its default."""
         owners = self.known("region", "offerings").get(region, set())
-        defaults = self.connection.execute(DEFAULT_REGIONS).fetchall()
-        return (region, *(name for cloud, name in defaults if name and cloud not in owners))
+        nearest = (
+            f"select to_cloud, to_region from nearest_regions() where region = {literal(region)}"
+        )
+        chosen = dict(self.connection.execute(DEFAULT_REGIONS).fetchall())
+        chosen |= dict(self.connection.execute(nearest).fetchall())
+        return (region, *(name for cloud, name in chosen.items() if name and cloud not in owners))
 
     def karpenter_profiles(self) -> Names:
         """Each cloud's profile for Karpenter, or else its default. Empty if no cloud has one."""
