@@ -20,7 +20,6 @@ from catalog.planning.single_pod import SinglePod
 from catalog.platforms.labels import DEVICES
 
 MOST_NAMED = 4
-AUTOSCALED = "from the autoscaler's"
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ class Pods:
     at_other_end: list[Workload] | None = None
     """The workloads at their autoscalers' maximum if `hpa` is min, and the other way round."""
     claimed: Claimed = field(default_factory=Claimed)
+    left_out: tuple[tuple[str, Workload], ...] = ()
+    """The objects whose pods are not counted, each after its cause."""
 
 
 def read_pods(request: Request, notes: list[Note], *, for_plan: bool = False) -> Pods:
@@ -42,20 +43,23 @@ def read_pods(request: Request, notes: list[Note], *, for_plan: bool = False) ->
         return Pods([shape.workload()], [], shape)
     # Imported here, so that a question about one pod does not pay for the YAML reader.
     from catalog.common.documents import Document
-    from catalog.planning.manifests.counting import read_workloads
-    from catalog.planning.manifests.objects import read_paths
+    from catalog.planning.manifests.counting import read_manifests
+    from catalog.planning.manifests.paths import read_paths
 
     defaults = (0, 0)
     if (typed := request.default_requests) is not None:
         defaults = pod_arguments.cpu_and_memory(typed, "default_requests", notes)
     found, files, parsed = Notes(), request.files or (), request.manifests or ()
     paths = [files] if isinstance(files, str | PathLike) else files
-    documents = list(read_paths((fspath(path) for path in paths), found))
+    documents = list(
+        read_paths((fspath(path) for path in paths), found, "plan" if for_plan else "fit")
+    )
     if parsed:
         objects = parsed if isinstance(parsed, Mapping) else list(parsed)
         documents.append(Document("manifests", 1, objects))
     is_max = request.hpa == "max"
-    workloads = read_workloads(documents, found, request.namespace, is_max, defaults)
+    manifests = read_manifests(documents, found, request.namespace, is_max, defaults)
+    workloads = manifests.workloads
     if not workloads:
         notes += found.listed(MOST_NAMED)
         raise InputError("The input has no pods to place.", code="no_pods")
@@ -66,10 +70,16 @@ def read_pods(request: Request, notes: list[Note], *, for_plan: bool = False) ->
     labels = NodeLabels(workloads, pod_arguments.node_labels(request.node_label))
     labels.add_notes(found, gives_labels=for_plan and not request.workloads)
     other = None
-    if (for_plan or request.emit) and any(AUTOSCALED in cause for _, cause in found.subjects):
-        other = read_workloads(documents, Notes(), request.namespace, not is_max, defaults)
+    if (for_plan and request.hpa) or (manifests.can_scale and (for_plan or request.emit)):
+        other = read_manifests(documents, Notes(), request.namespace, not is_max, defaults)
     listed = found.listed(None if request.workloads else MOST_NAMED)
-    return Pods(workloads, listed, at_other_end=other)
+    return Pods(
+        workloads,
+        listed,
+        at_other_end=other.workloads if other else None,
+        claimed=manifests.claimed,
+        left_out=tuple(found.left_out),
+    )
 
 
 @dataclass(frozen=True)

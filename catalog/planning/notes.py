@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from catalog.common.notes import Note
 from catalog.common.wording import first_few
+from catalog.planning.model import Key, Workload, title
 
 
 class Weight(IntEnum):
@@ -19,6 +20,8 @@ class Weight(IntEnum):
 class Notes:
     def __init__(self) -> None:
         self.subjects: dict[tuple[Weight, str], dict[str, None]] = {}
+        self.left_out: list[tuple[str, Workload]] = []
+        """The objects whose pods no answer has room for, each after its cause."""
 
     def add(self, cause: str, subject: str, weight: Weight = Weight.REMARK) -> None:
         self.subjects.setdefault((weight, cause), {})[subject] = None
@@ -28,6 +31,10 @@ class Notes:
 
     def not_honoured(self, requirement: str, subject: str) -> None:
         self.add(f"Not honoured: {requirement}", subject, Weight.NOT_HONOURED)
+
+    def leave_out(self, cause: str, key: Key) -> None:
+        self.not_honoured(cause, title(key))
+        self.left_out.append((cause, Workload(key, replicas=0, cpu=0, memory=0)))
 
     def listed(self, most: int | None = None) -> list[Note]:
         """One note a cause, naming up to `most` of its subjects."""

@@ -83,11 +83,13 @@ _ATTACHED_BY = {
     "hyperdisk-extreme": "a4|a4x|c4n|m2|m4n|x4|z3|c3d|c4a|c4d|m3|m4|m1|n2|c3|c4|g4|a3",
     "hyperdisk-ml": r"a2|a3|a4|a4x|c3|c3d|c4\w*|g2|g4|m4n|n4\w*|ct5\w+|ct6e|tpu\w+",
 }
-_LEAST_VCPUS = {
-    "hyperdisk-extreme": {"c3d": 60, "m1": 80, "n2": 80, "c3": 88, "c4": 96, "g4": 96, "a3": 104}
-    | dict.fromkeys(("c4a", "c4d", "m3", "m4"), 64),
-    "pd-extreme": {"n2": 64},
+_LEAST_VCPUS_FOR_EXTREME = {
+    **dict.fromkeys(("c4a", "c4d", "m3", "m4"), 64),
+    **{"c3d": 60, "m1": 80, "n2": 80, "c3": 88, "c4": 96, "g4": 96, "a3": 104},
 }
+_PREMIUM = "Premium"
+_ONLY_ON_SOME = ("pd-extreme", "PremiumV2_LRS", "UltraSSD_LRS")
+"""These need certain sizes or zones, which we do not know."""
 
 
 @cache
@@ -129,18 +131,28 @@ def needs_default_class(storage: Storage, offer: Offer) -> bool:
 
 def attaches(offer: Offer, disk: Disk) -> bool | None:
     """None if that is not known."""
-    if offer.cloud == "azure":  # Any class may be a premium one.
-        needs_premium = disk.is_assumed or not disk.type.startswith("Standard")
-        if needs_premium and not _HAS_PREMIUM_STORAGE.match(offer.instance_type):
+    attached = attached_disks(offer.cloud, offer.instance_type, offer.vcpus)
+    if offer.cloud == "azure":  # A class that is not known may be a premium one.
+        if _PREMIUM not in attached and (disk.is_assumed or not disk.type.startswith("Standard")):
             return False
-        return None if disk.type in ("PremiumV2_LRS", "UltraSSD_LRS") else True
-    if offer.cloud != "gcp" or disk.takes_any_node:
-        return True
-    if disk.type not in _ATTACHED_BY:
-        return None
-    is_attached = (
-        re.match(f"({_ATTACHED_BY[disk.type]})-", offer.instance_type) is not None
-        and offer.vcpus >= _LEAST_VCPUS.get(disk.type, {}).get(offer.family, 0)
-        and not (disk.type.startswith("pd-") and offer.instance_type.endswith("-metal"))
+    elif offer.cloud == "gcp" and not disk.takes_any_node:
+        if disk.type in _ATTACHED_BY and disk.type not in attached:
+            return False
+        if disk.is_assumed or disk.type not in _ATTACHED_BY:
+            return None
+    return None if disk.type in _ONLY_ON_SOME else True
+
+
+@cache
+def attached_disks(cloud: str, instance_type: str, vcpus: int) -> frozenset[str]:
+    """Of the disks that not every type of the cloud attaches, those that this one does."""
+    if cloud == "azure":
+        return frozenset([_PREMIUM] if _HAS_PREMIUM_STORAGE.match(instance_type) else [])
+    series = instance_type.partition("-")[0]
+    return frozenset(
+        disk
+        for disk, types in (_ATTACHED_BY.items() if cloud == "gcp" else ())
+        if re.match(f"({types})-", instance_type)
+        and (disk != "hyperdisk-extreme" or vcpus >= _LEAST_VCPUS_FOR_EXTREME.get(series, 0))
+        and not (disk.startswith("pd-") and instance_type.endswith("-metal"))
     )
-    return None if is_attached and (disk.is_assumed or disk.type == "pd-extreme") else is_attached

@@ -3,7 +3,7 @@
 import json
 
 from catalog.common.documents import parse_documents
-from catalog.planning.manifests.counting import read_workloads
+from catalog.planning.manifests.counting import read_manifests
 from catalog.planning.model import Offer
 from catalog.planning.notes import Notes
 from catalog.planning.offers.node_filter import NodeFilter
@@ -60,9 +60,13 @@ def on_nodes(*terms):
     return {"nodeAffinity": required}
 
 
-def read(*objects, notes=None, **options):
+def read(*objects, **options):
+    return manifests(*objects, **options).workloads
+
+
+def manifests(*objects, notes=None, **options):
     text = "\n".join(map(json.dumps, objects))
-    return read_workloads(parse_documents(text, "in.json"), notes or Notes(), **options)
+    return read_manifests(parse_documents(text, "in.json"), notes or Notes(), **options)
 
 
 def lines(notes):

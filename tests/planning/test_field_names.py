@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.common.errors import InputError
-from catalog.planning.manifests.counting import read_workloads
-from catalog.planning.manifests.objects import read_paths
+from catalog.planning.manifests.counting import read_manifests
+from catalog.planning.manifests.paths import read_paths
 from catalog.planning.notes import Notes
 from tests.planning.builders import (
     apart_from,
@@ -87,5 +87,5 @@ def test_no_slip_in_any_name_is_silent(position, letter, typed):
 
 def test_real_manifests_draw_no_warning():
     notes = Notes()
-    read_workloads(read_paths([str(shared("planning/workloads"))], notes), notes)
+    read_manifests(read_paths([str(shared("planning/workloads"))], notes), notes)
     assert "Warning: ignored" not in "".join(lines(notes))

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.common.errors import InputError
-from catalog.planning.manifests.counting import read_workloads
-from catalog.planning.manifests.objects import read_paths
+from catalog.planning.manifests.counting import read_manifests
+from catalog.planning.manifests.paths import read_paths
 from catalog.planning.notes import Notes
 from tests.planning.builders import (
     apart_from,
@@ -123,7 +123,7 @@ MASTERS = {"node-role.kubernetes.io/control-plane": ""}
         (controller("Job", "x", status=DONE), "finished: Job x"),
         (cron_job("x", suspend=True), "suspended"),
         (deployment("x", 0), "scaled to zero: Deployment x"),
-        (deployment("x", 1, spec(nodeSelector={"kubernetes.io/os": "windows"})), "only Linux"),
+        (deployment("x", 1, spec(nodeSelector={"kubernetes.io/os": "windows"})), "on Linux"),
         (deployment("x", 1, spec(nodeSelector=MASTERS)), "control plane"),
         ({"kind": "Pod", "metadata": HELM_TEST, "spec": spec()}, "helm test"),
         (thing("Service", "x"), "no pods: 1 Service"),
@@ -188,7 +188,7 @@ def test_a_folder(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(json.dumps(content))
     notes = Notes()
-    workloads = read_workloads(read_paths([str(tmp_path)], notes), notes)
+    workloads = read_manifests(read_paths([str(tmp_path)], notes), notes).workloads
     assert [workload.title for workload in workloads] == ["Deployment a", "Deployment b"]
     assert lines(notes) == [f"Skipped, not a Kubernetes manifest: {tmp_path / 'values.yaml'}"]
 

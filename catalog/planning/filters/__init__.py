@@ -12,6 +12,7 @@ from catalog.planning.filters.node_ports import NodePorts
 from catalog.planning.filters.node_volume_limits import NodeVolumeLimits
 from catalog.planning.filters.pod_topology_spread import PodTopologySpread
 from catalog.planning.filters.taint_toleration import TaintToleration
+from catalog.planning.filters.volume_binding import VolumeBinding
 from catalog.planning.model import Workload
 from catalog.planning.refusals import Refusal
 
@@ -20,6 +21,7 @@ FILTERS: tuple[Filter, ...] = (
     TaintToleration(),
     NodePorts(),
     NodeVolumeLimits(),
+    VolumeBinding(),
     PodTopologySpread(),
     InterPodAffinity(),
 )

@@ -1,9 +1,26 @@
-"""Required anti-affinity, by host or by zone."""
+"""Required affinity and anti-affinity, by host or by zone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from catalog.planning.filters.base import Apart, Filter, PeerRule, PodIndex
+from catalog.planning.filters.base import NO_LIMIT, Apart, Filter, PeerRule, PodIndex
 from catalog.planning.model import Workload
+
+
+@dataclass(frozen=True)
+class Together(PeerRule):
+    """The pod's domain already holds a peer. One that is its own peer may be the first anywhere."""
+
+    is_own_peer: bool
+
+    def allowed(self, counts: Sequence[int]) -> range:
+        return range(0 if self.is_own_peer and not any(counts) else 1, NO_LIMIT)
+
+
+def affinity_peers(workload: Workload, index: PodIndex) -> frozenset[Workload]:
+    """The scheduler counts only the pods that match all of a pod's terms."""
+    matched = [index.matching(term) for term in (*workload.host_affinity, *workload.zone_affinity)]
+    return frozenset.intersection(*matched) if matched else frozenset()
 
 
 class InterPodAffinity(Filter):
@@ -12,3 +29,7 @@ class InterPodAffinity(Filter):
             yield Apart(index.matching(term), by_zone=False)
         for term in workload.zone_anti_affinity:
             yield Apart(index.matching(term), by_zone=True)
+        peers = affinity_peers(workload, index)
+        # A DaemonSet is on every node that Templates does not refuse for its absence.
+        if peers and not any(peer.is_daemon for peer in peers):
+            yield Together(peers, not workload.host_affinity, workload in peers)

@@ -1,12 +1,16 @@
 """How a pod spec becomes a workload, with what the API server would add to it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from catalog.planning.constraints import Toleration
 from catalog.planning.manifests import api, placement_rules
+from catalog.planning.manifests.devices import claimed_devices
+from catalog.planning.manifests.objects import Objects
 from catalog.planning.manifests.placement_rules import TopologyRules
 from catalog.planning.manifests.requests import Amounts, ContainerLimits, pod_needs, read_amounts
+from catalog.planning.manifests.sidecars import Marks, NewPod, with_sidecars
 from catalog.planning.manifests.volumes import PodVolumes
 from catalog.planning.model import Key, Workload, title
 from catalog.planning.notes import Notes
@@ -34,6 +38,10 @@ class Admission:
     ranges: Mapping[str, ContainerLimits]
     runtimes: Mapping[str, RuntimeClassEffect]
     default_requests: tuple[int, int]
+    objects: Objects
+    namespace_labels: Mapping[str, Mapping[str, str]]
+    shared_claims: frozenset[tuple[str, str]]
+    """The namespace and name of each resource claim that several pods use."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +55,16 @@ class PodSource:
     where: str
     volumes: PodVolumes
     is_admitted: bool = False
+    annotations: Mapping[str, str] = field(default_factory=dict)
 
 
 def make_workload(source: PodSource, admission: Admission, notes: Notes) -> Workload:
     spec, where, name = source.spec, source.where, title(source.key)
     limit_range, runtime = ContainerLimits(), RuntimeClassEffect()
+    namespace = source.key[1]
     if not source.is_admitted:
-        limit_range = admission.ranges.get(source.key[1], limit_range)
+        spec = _injected(source, admission.objects, notes)
+        limit_range = admission.ranges.get(namespace, limit_range)
         runtime = admission.runtimes.get(spec.runtime_class_name or "", runtime)
         if spec.runtime_class_name and spec.runtime_class_name not in admission.runtimes:
             absent = f"RuntimeClass {spec.runtime_class_name} is not in the input"
@@ -64,11 +75,17 @@ def make_workload(source: PodSource, admission: Admission, notes: Notes) -> Work
     if needs.is_refused:
         notes.warn(REFUSED, name)
     cpu, memory = _cpu_and_memory(requests, admission.default_requests, name, notes)
-    others = _other_requests(requests, source.volumes.attached)
-    gpus = {maker: requests[n] // 1000 for n, maker in GPU_MAKERS.items() if requests.get(n)}
+    others = _other_requests(requests, len(source.volumes.disks))
+    gpus = Counter({maker: requests.get(name, 0) // 1000 for name, maker in GPU_MAKERS.items()})
+    claimed = claimed_devices(spec, namespace, admission.objects, admission.shared_claims)
+    has_gpus_by_claim = bool(claimed.gpus) and not gpus.total()
+    gpus += claimed.gpus
+    if claimed.gpus:
+        notes.add("GPUs by claim need their maker's DRA driver, not its device plugin", name)
 
-    topology = TopologyRules(spec, source.key[1], source.labels, where)
-    not_honoured = (*topology.not_honoured(), *_not_honoured(source))
+    topology = TopologyRules(spec, namespace, source.labels, where, admission.namespace_labels)
+    selector = placement_rules.node_selector(spec, runtime.node_selector, where)
+    not_honoured = (*topology.not_honoured(), *claimed.not_honoured, *_not_honoured(source))
     for requirement in not_honoured:
         notes.not_honoured(requirement, name)
     for remark in topology.remarks():
@@ -85,15 +102,31 @@ def make_workload(source: PodSource, admission: Admission, notes: Notes) -> Work
         memory_limit=ceil_div(limits.get("memory", 0), 1000),
         qos_class=needs.qos_class,
         labels=source.labels,
-        selector=placement_rules.node_selector(spec, runtime.node_selector, where),
+        selector=placement_rules.all_of([selector, *source.volumes.nodes], where),
         tolerations=placement_rules.tolerations(spec.tolerations) + runtime.tolerations,
         host_ports=placement_rules.host_ports(spec),
+        has_host_network=bool(spec.host_network),
+        has_gpus_by_claim=has_gpus_by_claim,
+        disks=tuple(dict.fromkeys(source.volumes.disks)),
+        host_affinity=topology.affinity(by_zone=False),
+        zone_affinity=topology.affinity(by_zone=True),
         host_anti_affinity=topology.anti_affinity(by_zone=False),
         zone_anti_affinity=topology.anti_affinity(by_zone=True),
         host_spreads=topology.spreads(by_zone=False),
         zone_spreads=topology.spreads(by_zone=True),
         not_honoured=not_honoured,
     )
+
+
+def _injected(source: PodSource, objects: Objects, notes: Notes) -> api.PodSpec:
+    namespace = objects.get(("Namespace", "", source.key[1]))
+    around = Marks.of(namespace.metadata) if namespace else None
+    marks = Marks(source.labels, source.annotations)
+    spec, added = with_sidecars(NewPod(source.spec, marks, source.key[1], around, source.where))
+    for sidecar in added:
+        cause = f"Counted with an injected {sidecar}, as its annotations or usual defaults size it"
+        notes.add(cause, title(source.key))
+    return spec
 
 
 def _cpu_and_memory(
@@ -119,8 +152,6 @@ def _other_requests(requests: Amounts, volumes: int) -> dict[str, int]:
 
 def _not_honoured(source: PodSource) -> Iterator[str]:
     spec = source.spec
-    if spec.resource_claims:
-        yield "resource claims"
     if source.volumes.has_named_claim and source.replicas > 1:
         yield "one ReadWriteOnce claim for all replicas, which ties them to one node"
     is_pinned = spec.node_name or any(t.match_fields for t in placement_rules.node_terms(spec))

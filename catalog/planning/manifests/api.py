@@ -119,76 +119,6 @@ class PodToleration(ApiStruct, frozen=True):
     other_fields = "tolerationSeconds"
 
 
-class ClaimSpec(ApiStruct, frozen=True):
-    access_modes: list[str] | None = None
-    storage_class_name: str | None = None
-
-    other_fields = """
-        selector resources volumeName volumeMode dataSource dataSourceRef volumeAttributesClassName
-    """
-
-
-class ClaimTemplate(ApiStruct, frozen=True):
-    spec: ClaimSpec | None = None
-
-    other_fields = "apiVersion kind metadata status"
-
-
-class ClaimReference(ApiStruct, frozen=True):
-    claim_name: Scalar | None = None
-
-    other_fields = "readOnly"
-
-
-class EphemeralVolume(ApiStruct, frozen=True):
-    volume_claim_template: ClaimTemplate | None = None
-
-
-class Volume(ApiStruct, frozen=True):
-    persistent_volume_claim: ClaimReference | None = None
-    ephemeral: EphemeralVolume | None = None
-
-    other_fields = """
-        name hostPath emptyDir gcePersistentDisk awsElasticBlockStore gitRepo secret nfs iscsi
-        glusterfs rbd flexVolume cinder cephfs flocker downwardAPI fc azureFile configMap
-        vsphereVolume quobyte azureDisk photonPersistentDisk projected portworxVolume scaleIO
-        storageos csi image
-    """
-
-
-class Named(ApiStruct, frozen=True):
-    name: str | None = None
-    kind: str | None = None
-
-    other_fields = "apiVersion"
-
-
-class PodSpec(ApiStruct, frozen=True):
-    containers: Annotated[list[Container], msgspec.Meta(min_length=1)]
-    init_containers: list[Container] | None = None
-    resources: Resources | None = None
-    overhead: Quantities | None = None
-    runtime_class_name: str | None = None
-    node_name: str | None = None
-    node_selector: dict[str, Scalar | None] | None = None
-    os: Named | None = None
-    affinity: Affinity | None = None
-    host_network: bool | None = None
-    topology_spread_constraints: list[SpreadConstraint] | None = None
-    tolerations: list[PodToleration] | None = None
-    resource_claims: list[Unread] | None = None
-    volumes: list[Volume] | None = None
-
-    other_fields = """
-        ephemeralContainers restartPolicy terminationGracePeriodSeconds activeDeadlineSeconds
-        dnsPolicy serviceAccountName serviceAccount automountServiceAccountToken hostPID hostIPC
-        shareProcessNamespace securityContext imagePullSecrets hostname subdomain schedulerName
-        hostAliases priorityClassName priority dnsConfig readinessGates
-        enableServiceLinks preemptionPolicy setHostnameAsFQDN hostUsers schedulingGates
-        hostnameOverride
-    """
-
-
 class Owner(ApiStruct, frozen=True):
     kind: str
     name: str
@@ -208,6 +138,91 @@ class Metadata(ApiStruct, frozen=True):
     other_fields = """
         selfLink uid resourceVersion generation creationTimestamp deletionTimestamp
         deletionGracePeriodSeconds finalizers managedFields
+    """
+
+
+class ClaimResources(ApiStruct, frozen=True):
+    requests: Quantities | None = None
+
+    other_fields = "limits claims"
+
+
+class ClaimSpec(ApiStruct, frozen=True):
+    access_modes: list[str] | None = None
+    storage_class_name: str | None = None
+    resources: ClaimResources | None = None
+    volume_name: str | None = None
+
+    other_fields = "selector volumeMode dataSource dataSourceRef volumeAttributesClassName"
+
+
+class ClaimTemplate(ApiStruct, frozen=True):
+    metadata: Metadata | None = None
+    spec: ClaimSpec | None = None
+
+    other_fields = "apiVersion kind status"
+
+
+class ClaimReference(ApiStruct, frozen=True):
+    claim_name: Scalar | None = None
+
+    other_fields = "readOnly"
+
+
+class EphemeralVolume(ApiStruct, frozen=True):
+    volume_claim_template: ClaimTemplate | None = None
+
+
+class Volume(ApiStruct, frozen=True):
+    name: Scalar | None = None
+    persistent_volume_claim: ClaimReference | None = None
+    ephemeral: EphemeralVolume | None = None
+
+    other_fields = """
+        hostPath emptyDir gcePersistentDisk awsElasticBlockStore gitRepo secret nfs iscsi
+        glusterfs rbd flexVolume cinder cephfs flocker downwardAPI fc azureFile configMap
+        vsphereVolume quobyte azureDisk photonPersistentDisk projected portworxVolume scaleIO
+        storageos csi image
+    """
+
+
+class Named(ApiStruct, frozen=True):
+    name: str | None = None
+    kind: str | None = None
+
+    other_fields = "apiVersion"
+
+
+class PodResourceClaim(ApiStruct, frozen=True):
+    resource_claim_name: str | None = None
+    resource_claim_template_name: str | None = None
+
+    other_fields = "name source"
+
+
+class PodSpec(ApiStruct, frozen=True):
+    containers: Annotated[list[Container], msgspec.Meta(min_length=1)]
+    init_containers: list[Container] | None = None
+    resources: Resources | None = None
+    overhead: Quantities | None = None
+    runtime_class_name: str | None = None
+    node_name: str | None = None
+    node_selector: dict[str, Scalar | None] | None = None
+    os: Named | None = None
+    affinity: Affinity | None = None
+    host_network: bool | None = None
+    topology_spread_constraints: list[SpreadConstraint] | None = None
+    tolerations: list[PodToleration] | None = None
+    resource_claims: list[PodResourceClaim] | None = None
+    volumes: list[Volume] | None = None
+
+    other_fields = """
+        ephemeralContainers restartPolicy terminationGracePeriodSeconds activeDeadlineSeconds
+        dnsPolicy serviceAccountName serviceAccount automountServiceAccountToken hostPID hostIPC
+        shareProcessNamespace securityContext imagePullSecrets hostname subdomain schedulerName
+        hostAliases priorityClassName priority dnsConfig readinessGates
+        enableServiceLinks preemptionPolicy setHostnameAsFQDN hostUsers schedulingGates
+        hostnameOverride
     """
 
 
@@ -329,18 +344,105 @@ class Claim(Object, frozen=True):
     spec: ClaimSpec | None = None
 
 
+class TopologyLabel(ApiStruct, frozen=True):
+    key: str
+    values: list[Scalar] | None = None
+
+
+class Topology(ApiStruct, frozen=True):
+    match_label_expressions: list[TopologyLabel] | None = None
+
+
 class StorageClass(Object, frozen=True):
     provisioner: str | None = None
+    parameters: dict[str, Scalar | None] | None = None
+    allowed_topologies: list[Topology] | None = None
 
     other_fields = """
-        apiVersion kind parameters reclaimPolicy mountOptions allowVolumeExpansion
-        volumeBindingMode allowedTopologies
+        apiVersion kind reclaimPolicy mountOptions allowVolumeExpansion volumeBindingMode
     """
 
 
-STORAGE_KINDS: dict[str, type[Object]] = {
+class VolumeAffinity(ApiStruct, frozen=True):
+    required: NodeTerms | None = None
+
+
+class BoundClaim(Unread, frozen=True):
+    namespace: str | None = None
+    name: str | None = None
+
+
+class CsiSource(Unread, frozen=True):
+    driver: str | None = None
+
+
+class PersistentVolumeSpec(Unread, frozen=True):
+    node_affinity: VolumeAffinity | None = None
+    claim_ref: BoundClaim | None = None
+    csi: CsiSource | None = None
+    nfs: Unread | None = None
+    local: Unread | None = None
+    host_path: Unread | None = None
+
+
+class PersistentVolume(Object, frozen=True):
+    spec: PersistentVolumeSpec = PersistentVolumeSpec()
+
+
+class DeviceChoice(ApiStruct, frozen=True):
+    device_class_name: str | None = None
+    count: Count | None = None
+    allocation_mode: str | None = None
+    selectors: list[Unread] | None = None
+
+    other_fields = "name adminAccess tolerations capacity"
+
+
+class DeviceRequest(DeviceChoice, frozen=True):
+    """In v1beta1 the request is itself the choice."""
+
+    exactly: DeviceChoice | None = None
+    first_available: list[DeviceChoice] | None = None
+
+
+class Devices(ApiStruct, frozen=True):
+    requests: list[DeviceRequest] | None = None
+    constraints: list[Unread] | None = None
+
+    other_fields = "config"
+
+
+class ResourceClaimSpec(ApiStruct, frozen=True):
+    devices: Devices | None = None
+
+
+class ResourceClaim(Object, frozen=True):
+    spec: ResourceClaimSpec | None = None
+
+
+class ResourceClaimTemplate(Object, frozen=True):
+    spec: ResourceClaim = ResourceClaim()
+
+
+class Namespace(Object, frozen=True):
+    other_fields = "apiVersion kind spec status"
+
+
+class LoadBalancer(Object, frozen=True):
+    """A Service of that type, an Ingress or a Gateway."""
+
+    other_fields = None
+
+
+CLUSTER_KINDS = ("RuntimeClass", "StorageClass", "PersistentVolume", "Namespace")
+"""Those that are in no namespace."""
+SUPPORTING_KINDS: dict[str, type[Object]] = {
     "PersistentVolumeClaim": Claim,
+    "PersistentVolume": PersistentVolume,
     "StorageClass": StorageClass,
+    "ResourceClaim": ResourceClaim,
+    "ResourceClaimTemplate": ResourceClaimTemplate,
+    "Namespace": Namespace,
 }
 KINDS: dict[str, type[Object]] = {
     "Pod": Pod,

@@ -1,13 +1,18 @@
 """Which pods a set of objects stands for: each once, with its replicas."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import msgspec
 
 from catalog.common.documents import Document
 from catalog.common.errors import InputError
+from catalog.planning.claims import Claimed
 from catalog.planning.constraints import OS, NodeSelector
+from catalog.planning.filters.base import PodIndex
+from catalog.planning.filters.inter_pod_affinity import affinity_peers
 from catalog.planning.manifests import api, placement_rules
 from catalog.planning.manifests.admission import (
     Admission,
@@ -15,9 +20,11 @@ from catalog.planning.manifests.admission import (
     RuntimeClassEffect,
     make_workload,
 )
-from catalog.planning.manifests.objects import ManifestObject, find_objects
+from catalog.planning.manifests.autoscalers import scaling_ranges
+from catalog.planning.manifests.objects import ManifestObject, Objects, find_objects
 from catalog.planning.manifests.requests import ContainerLimits, read_amounts, read_range
-from catalog.planning.manifests.volumes import Storage
+from catalog.planning.manifests.sidecars import Marks
+from catalog.planning.manifests.volumes import PodVolumes, Volumes
 from catalog.planning.model import Key, Workload, title
 from catalog.planning.notes import Notes, Weight
 from catalog.planning.resources import MAX_PODS
@@ -25,42 +32,86 @@ from catalog.platforms.labels import TYPE_LABELS
 
 CONTROL_PLANE_ROLES = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 ON_CONTROL_PLANE = "Skipped, as they run on the control plane"
+NOT_LINUX = "Skipped, as the catalogue has only Linux nodes"
+NO_PEERS = "pod affinity to pods that are not in the input"
 
 
-def read_workloads(
+class Manifests(NamedTuple):
+    workloads: list[Workload]
+    claimed: Claimed
+    can_scale: bool
+    """Some autoscaler's minimum and maximum differ."""
+
+
+def read_manifests(
     documents: Iterable[Document],
     notes: Notes,
     namespace: str = "default",
     hpa_max: bool = False,
     default_requests: tuple[int, int] = (0, 0),
-) -> list[Workload]:
+) -> Manifests:
     """`default_requests` are the millicores and bytes of a pod that asks for none."""
     objects = find_objects(documents, namespace, notes)
-    admission = _admission(objects.values(), default_requests, notes)
-    storage = Storage(objects)
+    volumes = Volumes(objects)
     counted = [found for found in objects.values() if _is_counted(found, objects, notes)]
-    sources = [*_templates(counted, storage), *_pods(counted, storage)]
-    sources = _autoscaled(sources, objects.values(), hpa_max, notes)
-    workloads = []
+    keys = {_pod_key(found) if found.kind == "Pod" else found.key: found for found in counted}
+    ranges = scaling_ranges(objects, keys, notes)
+    scaled = {key: ends.most if hpa_max else ends.least for key, ends in ranges.items()}
+    for key in scaled:
+        end = "maximum" if hpa_max else "minimum (`hpa=max` for the maximum)"
+        notes.add(f"Replicas from the autoscaler's {end}", title(key))
+    sources = [*_templates(counted, volumes, scaled), *_pods(counted, volumes, scaled)]
+    admission = _admission(objects, sources, default_requests, notes)
+    workloads, running = [], []
     for source in sources:
         if cause := _why_skipped(source):
             make_workload(source, admission, Notes())  # It must still be valid.
-            notes.add(cause, title(source.key))
+            if cause == NOT_LINUX and source.key[0] != "DaemonSet":
+                notes.leave_out(
+                    "pods that are not counted, as they do not run on Linux", source.key
+                )
+            else:
+                notes.add(cause, title(source.key))
         else:
             workloads.append(make_workload(source, admission, notes))
+            running.append((source.key, source.replicas, source.volumes))
     _check_pod_count(workloads)
     for unused in admission.ranges.keys() - {workload.key[1] for workload in workloads}:
         notes.warn("a LimitRange applies to no pods (see `namespace=`) in the namespace", unused)
-    return [w for w in workloads if not w.is_daemon] + _daemons(workloads, objects)
+    workloads = [w for w in workloads if not w.is_daemon] + _daemons(workloads, objects)
+    balancers = (key for key, found in objects.items() if isinstance(found.body, api.LoadBalancer))
+    return Manifests(
+        _without_absent_peers(workloads, notes),
+        Claimed(tuple(volumes.claims(running)), tuple(balancers)),
+        any(ends.least != ends.most for ends in ranges.values()),
+    )
+
+
+def _without_absent_peers(workloads: list[Workload], notes: Notes) -> list[Workload]:
+    index, checked = PodIndex(workloads), []
+    for each in workloads:
+        if (each.host_affinity or each.zone_affinity) and not affinity_peers(each, index):
+            notes.not_honoured(NO_PEERS, each.title)
+            causes = (*each.not_honoured, NO_PEERS)
+            each = replace(each, host_affinity=(), zone_affinity=(), not_honoured=causes)
+        checked.append(each)
+    return checked
 
 
 def _admission(
-    objects: Iterable[ManifestObject], default_requests: tuple[int, int], notes: Notes
+    objects: Objects, sources: list[PodSource], default_requests: tuple[int, int], notes: Notes
 ) -> Admission:
+    namespaces: dict[str, dict[str, str]] = {source.key[1]: {} for source in sources}
+    users = Counter[tuple[str, str]]()
+    for source in sources:
+        for claim in source.spec.resource_claims or ():
+            users[source.key[1], claim.resource_claim_name or ""] += source.replicas
     ranges: dict[str, ContainerLimits] = {}
     runtimes: dict[str, RuntimeClassEffect] = {}
-    for found in objects:
-        if isinstance(body := found.body, api.LimitRange):
+    for found in objects.values():
+        if isinstance(body := found.body, api.Namespace):
+            namespaces[found.name] = api.labels(found.metadata.labels)
+        elif isinstance(body, api.LimitRange):
             earlier = ranges.get(found.namespace, ContainerLimits())
             ranges[found.namespace] = read_range(body.spec, earlier, found.where, notes)
         elif isinstance(body, api.RuntimeClass):
@@ -70,7 +121,9 @@ def _admission(
                 api.labels(scheduling.node_selector if scheduling else None),
                 placement_rules.tolerations(scheduling.tolerations if scheduling else None),
             )
-    return Admission(ranges, runtimes, default_requests)
+    labels = {name: its | {"kubernetes.io/metadata.name": name} for name, its in namespaces.items()}
+    shared = frozenset(claim for claim, pods in users.items() if pods > 1)
+    return Admission(ranges, runtimes, default_requests, objects, labels, shared)
 
 
 def _owners(found: ManifestObject) -> list[Key]:
@@ -114,7 +167,9 @@ def _has_finished(body: api.Pod | api.Controller | api.CronJob) -> bool:
     )
 
 
-def _templates(counted: Iterable[ManifestObject], storage: Storage) -> Iterator[PodSource]:
+def _templates(
+    counted: Iterable[ManifestObject], volumes: Volumes, scaled: Mapping[Key, int]
+) -> Iterator[PodSource]:
     for found in counted:
         body, path, is_suspended = found.body, "spec.template.spec", False
         if isinstance(body, api.CronJob):
@@ -123,15 +178,17 @@ def _templates(counted: Iterable[ManifestObject], storage: Storage) -> Iterator[
         if not isinstance(body, api.Controller):
             continue
         spec = body.spec
-        labels = api.labels((spec.template.metadata or api.Metadata()).labels)
+        marks = Marks.of(spec.template.metadata)
+        labels = dict(marks.labels)
         replicas = 1 if spec.replicas is None or found.kind == "DaemonSet" else spec.replicas
         if found.kind in ("Job", "CronJob"):
             replicas = 0 if is_suspended or spec.suspend else _at_once(body)
             labels |= dict.fromkeys(("job-name", "batch.kubernetes.io/job-name"), found.name)
-        volumes = storage.volumes(spec.template.spec, found.namespace, spec.volume_claim_templates)
-        yield PodSource(
-            found.key, replicas, spec.template.spec, labels, f"{found.where}: {path}", volumes
-        )
+        where, replicas = f"{found.where}: {path}", scaled.get(found.key, replicas)
+        for its, pods in volumes.of_replicas(spec, found, replicas).items():
+            yield PodSource(
+                found.key, pods, spec.template.spec, labels, where, its, False, marks.annotations
+            )
 
 
 def _at_once(job: api.Controller) -> int:
@@ -150,51 +207,29 @@ def _pod_key(found: ManifestObject) -> Key:
     return kind, namespace, name
 
 
-def _pods(counted: Iterable[ManifestObject], storage: Storage) -> Iterator[PodSource]:
-    """Groups the pods that have the same owner and the same spec."""
-    groups: dict[tuple[Key, str], list[tuple[ManifestObject, api.Pod]]] = {}
+def _pods(
+    counted: Iterable[ManifestObject], volumes: Volumes, scaled: Mapping[Key, int]
+) -> Iterator[PodSource]:
+    """Groups the pods that have the same owner and the same spec.
+
+    If a rollout has left an autoscaler's target with several specs, the commonest is scaled.
+    """
+    groups: dict[tuple[Key, str], list[tuple[ManifestObject, api.Pod, PodVolumes]]] = {}
     for found in counted:
         if isinstance(pod := found.body, api.Pod):
+            its = volumes.of_pod(pod.spec, found)._replace(has_named_claim=False)
             anywhere = msgspec.structs.replace(pod.spec, node_name=None, volumes=None)
-            form = repr((anywhere, storage.volumes(pod.spec, found.namespace).attached))
-            groups.setdefault((_pod_key(found), form), []).append((found, pod))
+            form = repr((anywhere, its.own, its.disks, its.nodes))
+            groups.setdefault((_pod_key(found), form), []).append((found, pod, its))
+    commonest = {key: pods for (key, _), pods in sorted(groups.items(), key=lambda g: len(g[1]))}
     for (key, _), pods in groups.items():
-        found, pod = pods[0]
-        labels = api.labels(found.metadata.labels)
+        if key in scaled and pods is not commonest[key]:
+            continue
+        found, pod, its = pods[0]
+        labels, annotations = Marks.of(found.metadata)
         is_admitted = bool(pod.status and pod.status.phase)
-        volumes = storage.volumes(pod.spec, found.namespace)._replace(has_named_claim=False)
-        where = f"{found.where}: spec"
-        yield PodSource(key, len(pods), pod.spec, labels, where, volumes, is_admitted)
-
-
-def _autoscaled(
-    sources: list[PodSource], objects: Iterable[ManifestObject], hpa_max: bool, notes: Notes
-) -> list[PodSource]:
-    """Applies the autoscalers. If a rollout has left several specs, the commonest is scaled."""
-    commonest = {source.key: source for source in sorted(sources, key=lambda s: s.replicas)}
-    scaled: dict[Key, int] = {}
-    for found in objects:
-        if not isinstance(found.body, api.Autoscaler):
-            continue
-        spec = found.body.spec
-        least = 1 if spec.min_replicas is None else spec.min_replicas
-        if least > spec.max_replicas:
-            raise InputError(f"{found.where}: spec.minReplicas: above maxReplicas.")
-        target = spec.scale_target_ref.kind or "", found.namespace, spec.scale_target_ref.name or ""
-        if target not in commonest:
-            notes.warn(
-                "these autoscalers are ignored, as their targets are not in the input",
-                title(found.key),
-            )
-            continue
-        scaled[target] = max(scaled.get(target, 0), spec.max_replicas if hpa_max else least)
-        end = "maximum" if hpa_max else "minimum (`hpa=max` for the maximum)"
-        notes.add(f"Replicas from the autoscaler's {end}", title(target))
-    return [
-        replace(source, replicas=scaled[source.key]) if source.key in scaled else source
-        for source in sources
-        if source.key not in scaled or source is commonest[source.key]
-    ]
+        replicas, where = scaled.get(key, len(pods)), f"{found.where}: spec"
+        yield PodSource(key, replicas, pod.spec, labels, where, its, is_admitted, annotations)
 
 
 def _why_skipped(source: PodSource) -> str | None:
@@ -202,7 +237,7 @@ def _why_skipped(source: PodSource) -> str | None:
     if not source.replicas:
         return "Skipped, as they are suspended or scaled to zero"
     if all(any(r.key == OS and not r.holds("linux") for r in term) for term in selector):
-        return "Skipped, as the catalogue has only Linux nodes"
+        return NOT_LINUX
     if source.key[0] == "StaticPod" and source.labels.get("tier") == "control-plane":
         return ON_CONTROL_PLANE
     if all(any(r.key in CONTROL_PLANE_ROLES and not r.holds(None) for r in t) for t in selector):

@@ -1,36 +1,23 @@
-"""Files, folders and standard input as typed Kubernetes objects."""
+"""Documents as typed Kubernetes objects."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from catalog.common.documents import Document, read_documents
+from catalog.common.documents import Document
 from catalog.common.errors import InputError
-from catalog.planning.manifests import api, operators
+from catalog.planning.manifests import api, operators, unknown_kinds
 from catalog.planning.manifests.field_names import check_field_names
 from catalog.planning.model import Key, title
 from catalog.planning.notes import Notes, Weight
 
-SUFFIXES = (".yaml", ".yml", ".json")
 SPELLINGS = {kind.lower(): kind for kind in api.KINDS}
-
-HARMLESS_KINDS = {
-    "monitoring.coreos.com": "ServiceMonitor PodMonitor Probe PrometheusRule ScrapeConfig "
-    "AlertmanagerConfig",
-    "cert-manager.io": "Certificate Issuer ClusterIssuer",
-    "networking.istio.io": "VirtualService DestinationRule ServiceEntry Gateway Sidecar",
-    "external-secrets.io": "ExternalSecret SecretStore ClusterSecretStore",
-    "kafka.strimzi.io": "KafkaTopic KafkaUser",
-    "keda.sh": "TriggerAuthentication ClusterTriggerAuthentication",
-}
-"""Common custom resources that make no pods."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +27,8 @@ class ManifestObject:
     name: str
     place: str
     body: api.Object
+    has_namespace: bool = True
+    """It names its namespace itself."""
 
     @property
     def key(self) -> Key:
@@ -54,92 +43,93 @@ class ManifestObject:
         return f"{self.place}: {title(self.key)}"
 
 
-def read_paths(paths: Iterable[str], notes: Notes) -> Iterator[Document]:
-    """A folder stands for the YAML and JSON files in it, at any depth, hidden ones aside."""
-    for path in dict.fromkeys(paths):
-        if path == "-" or not Path(path).is_dir():
-            yield from read_documents(path)
-            continue
-        if (Path(path) / "Chart.yaml").exists():
-            raise InputError(
-                f"{path} is a Helm chart. Try: helm template {path} | catalog fit -f -"
-            )
-        files = [
-            file
-            for file in sorted(Path(path).rglob("*"))
-            if file.suffix.lower() in SUFFIXES
-            and file.is_file()
-            and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        ]
-        if not files:
-            raise InputError(f"{path} holds no .yaml, .yml or .json file.")
-        for file in files:
-            documents = read_documents(file)
-            if file.stem.lower() == "kustomization":
-                notes.warn(
-                    "Kustomize is not applied (pipe in `kubectl kustomize` for that)", str(file)
-                )
-            elif any(_looks_like_object(document.value) for document in documents):
-                yield from documents
-            else:
-                notes.add("Skipped, not a Kubernetes manifest", str(file))
+class Objects(dict[Key, ManifestObject]):
+    def __init__(self, namespace: str) -> None:
+        self.namespace = namespace
+        """Where the objects are that name none."""
+
+    def find(self, kind: str, namespace: str, name: str) -> ManifestObject | None:
+        """What a pod refers to. An object that names no namespace may be meant for the pod's."""
+        unplaced = self.get((kind, self.namespace, name))
+        is_unplaced = unplaced and not unplaced.has_namespace
+        return self.get((kind, namespace, name)) or (unplaced if is_unplaced else None)
+
+    def body(self, kind: str, namespace: str, name: str) -> api.Object | None:
+        return found.body if (found := self.find(kind, namespace, name)) else None
 
 
-def find_objects(
-    documents: Iterable[Document], namespace: str, notes: Notes
-) -> dict[Key, ManifestObject]:
-    """The objects that bear on scheduling. Of two with one name the later counts, as in `apply`."""
-    objects: dict[Key, ManifestObject] = {}
+def find_objects(documents: Iterable[Document], namespace: str, notes: Notes) -> Objects:
+    """The objects that bear on a plan. Of two with one name the later counts, as in `apply`."""
+    objects = Objects(namespace)
     resources: dict[Key, operators.CustomResource] = {}
     harmless: Counter[str] = Counter()
+    unknown: dict[Key, bool] = {}
     for document in documents:
         for place, kind, value in _items(document.value, document.where):
             key = _key(kind, value, namespace, position=len(objects) + 1)
             group = _text(value.get("apiVersion")).rpartition("/")[0]
+            if group == "kustomize.config.k8s.io":
+                raise InputError(f"{place}: a {kind}. Pipe in the output of `kubectl kustomize`.")
             if (group, kind) in operators.KINDS:
                 resources[key] = operators.CustomResource(group, key, place, value)
-            elif kind in HARMLESS_KINDS.get(group, "").split():
+            elif unknown_kinds.is_harmless(group, kind):
                 harmless[kind] += 1
             elif "." in group and not group.endswith(".k8s.io"):
-                notes.warn(
-                    "these custom resources are skipped, with any pods that they create", title(key)
-                )
-            elif form := api.KINDS.get(kind) or api.STORAGE_KINDS.get(kind):
-                if key in objects:
+                unknown[key] = unknown_kinds.makes_pods(group, kind, value)
+            elif form := api.KINDS.get(kind) or api.SUPPORTING_KINDS.get(kind):
+                if key in objects and kind != "Namespace":
                     notes.warn("these appear twice, and only the last one counts", title(key))
                 objects[key] = _typed(value, form, place, key, notes)
             elif meant := _meant(kind):
                 raise InputError(f"{place}: {title(key)}: kind: write {meant}.")
-            elif isinstance(spec := value.get("spec"), dict) and "template" in spec:
-                notes.warn(
-                    "these are skipped, as their kind is unknown, though they have a template",
-                    title(key),
-                )
+            elif unknown_kinds.has_pod_template(value):
+                unknown[key] = True
             else:
                 harmless[kind] += 1
+                if _is_load_balancer(kind, value):
+                    objects[key] = ManifestObject(*key, place, api.LoadBalancer())
     if harmless:
         kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(harmless.items()))
         notes.add("Skipped, as they run no pods", kinds, Weight.HARMLESS)
-    return objects | _made_by_operators(list(resources.values()), objects, notes)
-
-
-def _made_by_operators(
-    resources: list[operators.CustomResource], objects: dict[Key, ManifestObject], notes: Notes
-) -> dict[Key, ManifestObject]:
-    """What operators would create, unless the input shows that they have."""
-    made = {}
     owners = {
         (owner.kind, found.namespace, owner.name)
         for found in objects.values()
         for owner in found.metadata.owner_references or ()
     }
+    for key, makes_pods in unknown.items():
+        if key in owners:
+            notes.add("Counted through their pods", title(key), Weight.HARMLESS)
+        elif makes_pods:
+            notes.leave_out("pods that are not counted, as their owner's kind is unknown", key)
+        else:
+            notes.warn(
+                "these custom resources are skipped, with any pods that they create", title(key)
+            )
+    objects |= _made_by_operators(list(resources.values()), objects, owners, notes)
+    return objects
+
+
+def _is_load_balancer(kind: str, value: dict[str, Any]) -> bool:
+    spec = value.get("spec")
+    is_exposed = isinstance(spec, dict) and spec.get("type") == "LoadBalancer"
+    return kind in ("Ingress", "Gateway") or (kind == "Service" and is_exposed)
+
+
+def _made_by_operators(
+    resources: list[operators.CustomResource], objects: Objects, owners: set[Key], notes: Notes
+) -> dict[Key, ManifestObject]:
+    """What operators would create, unless the input shows that they have."""
+    made = {}
     pods = [found for found in objects.values() if isinstance(found.body, api.Pod)]
     templates = {
         key: msgspec.to_builtins(found.body.spec.template)
         for key, found in objects.items()
         if resources and isinstance(found.body, api.Controller)
     }
+    parents = {parent for resource in resources for parent in resource.owners}
     for resource in resources:
+        if resource.key in parents and resource.group == "ray.io":  # Its RayCluster is counted.
+            continue
         for key, value in operators.expand(resource, resources, templates, notes):
             form = api.Controller if "template" in value["spec"] else api.Autoscaler
             found = _typed(value, form, resource.place, key, notes)
@@ -148,7 +138,7 @@ def _made_by_operators(
                     notes.add("Counted through their pods", title(resource.key), Weight.HARMLESS)
                     continue
                 notes.add("Counted as their operators would create them", title(resource.key))
-            made[key] = found
+            made[key] = replace(found, has_namespace=_has_namespace(resource.value))
     return made
 
 
@@ -165,7 +155,12 @@ def _typed(
 ) -> ManifestObject:
     if not _is_from_a_cluster(value):
         check_field_names(value, form, f"{place}: {title(key)}", notes)
-    return ManifestObject(*key, place, _convert(value, form, place, key))
+    return ManifestObject(*key, place, _convert(value, form, place, key), _has_namespace(value))
+
+
+def _has_namespace(value: dict[str, Any]) -> bool:
+    metadata = value.get("metadata")
+    return isinstance(metadata, dict) and bool(metadata.get("namespace"))
 
 
 @cache
@@ -179,11 +174,6 @@ def _is_from_a_cluster(value: dict[str, Any]) -> bool:
     """Whether an API server wrote it, perhaps with fields newer than those that we know."""
     status = value.get("status")
     return isinstance(status, dict) and bool(status.get("phase"))
-
-
-def _looks_like_object(value: Any) -> bool:
-    first = value[0] if isinstance(value, list) and value else value
-    return isinstance(first, dict) and ("kind" in first or "spec" in first)
 
 
 def _items(value: Any, place: str, implied: str = "") -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -214,7 +204,7 @@ def _key(kind: str, value: dict[str, Any], namespace: str, position: int) -> Key
     metadata = value["metadata"] if isinstance(value.get("metadata"), dict) else {}
     name = _text(metadata.get("name")) or f"{_text(metadata.get('generateName'))}#{position}"
     own = _text(metadata.get("namespace")) or namespace
-    return kind, "" if kind in ("RuntimeClass", "StorageClass") else own, name
+    return kind, "" if kind in api.CLUSTER_KINDS else own, name
 
 
 def _convert(value: dict[str, Any], form: type[api.Object], place: str, key: Key) -> api.Object:

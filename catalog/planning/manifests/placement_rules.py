@@ -9,6 +9,7 @@ from catalog.planning.constraints import (
     EVERY_ADDRESS,
     HOSTNAME,
     OS,
+    REGION,
     HostPort,
     NodeSelector,
     PodSelector,
@@ -22,6 +23,8 @@ from catalog.planning.manifests import api
 from catalog.platforms.labels import LABEL_ALIASES, ZONE_LABELS
 
 OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
+NO_PODS = PodSelector(("no such namespace",), ())
+MOST_TERMS = 1000
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,18 @@ class TopologyRules:
     namespace: str
     labels: Mapping[str, str]
     where: str
+    namespace_labels: Mapping[str, Mapping[str, str]]
+    """Of every namespace that the input has or uses."""
+
+    def affinity(self, *, by_zone: bool) -> tuple[PodSelector, ...]:
+        """A key other than a zone's or a region's is treated as the host name, which meets it."""
+        return tuple(
+            self._pods(term.label_selector, self._namespaces(term), self._label_keys(term))
+            if term.label_selector
+            else NO_PODS
+            for term in self._affinity_terms()
+            if _is_zone(term.topology_key) == by_zone
+        )
 
     def anti_affinity(self, *, by_zone: bool) -> tuple[PodSelector, ...]:
         """A key other than a zone's, such as a rack's, is treated as the host name."""
@@ -39,8 +54,7 @@ class TopologyRules:
             self._pods(
                 term.label_selector,
                 () if term.namespace_selector else tuple(term.namespaces or [self.namespace]),
-                self._own_labels("In", term.match_label_keys)
-                + self._own_labels("NotIn", term.mismatch_label_keys),
+                self._label_keys(term),
             )
             for term in self._anti_affinity_terms()
             if term.label_selector and _is_zone(term.topology_key) == by_zone
@@ -65,9 +79,9 @@ class TopologyRules:
         )
 
     def not_honoured(self) -> Iterator[str]:
-        together = self.spec.affinity and self.spec.affinity.pod_affinity
-        if together and together.required_during_scheduling_ignored_during_execution:
-            yield "pod affinity"
+        for term in self._affinity_terms():
+            if term.topology_key != HOSTNAME and not _is_zone(term.topology_key):
+                yield f"pod affinity by {term.topology_key} (the pods only get room on one node)"
         for term in self._anti_affinity_terms():
             if term.topology_key != HOSTNAME and not _is_zone(term.topology_key):
                 yield f"anti-affinity by {term.topology_key} (the pods only get different nodes)"
@@ -88,6 +102,23 @@ class TopologyRules:
         for term in self._anti_affinity_terms():
             if term.namespace_selector not in (None, api.LabelSelector()):
                 yield "Anti-affinity with a namespaceSelector is applied to every namespace"
+
+    def _affinity_terms(self) -> list[api.PodTerm]:
+        """A cluster is in one region, so a term by region always holds."""
+        affinity = self.spec.affinity and self.spec.affinity.pod_affinity
+        terms = (affinity and affinity.required_during_scheduling_ignored_during_execution) or []
+        return [t for t in terms if LABEL_ALIASES.get(t.topology_key, t.topology_key) != REGION]
+
+    def _namespaces(self, term: api.PodTerm) -> tuple[str, ...]:
+        if term.namespace_selector is None:
+            return tuple(term.namespaces or [self.namespace])
+        wanted = self._pods(term.namespace_selector, (), ())
+        selected = [name for name, its in self.namespace_labels.items() if wanted.matches("", its)]
+        return (*(term.namespaces or ()), *selected) or NO_PODS.namespaces
+
+    def _label_keys(self, term: api.PodTerm) -> Term:
+        matching = self._own_labels("In", term.match_label_keys)
+        return matching + self._own_labels("NotIn", term.mismatch_label_keys)
 
     def _anti_affinity_terms(self) -> list[api.PodTerm]:
         affinity = self.spec.affinity and self.spec.affinity.pod_anti_affinity
@@ -138,15 +169,45 @@ def node_selector(spec: api.PodSpec, more: Mapping[str, str], where: str) -> Nod
     wanted = {**api.labels(spec.node_selector), **more}
     if spec.os and spec.os.name:
         wanted[OS] = spec.os.name
-    terms = [
-        _expressions(term.match_expressions, f"{where}.affinity.nodeAffinity")
-        for term in node_terms(spec)
+    required = terms(node_terms(spec), f"{where}.affinity.nodeAffinity")
+    return all_of([(_aliased(_equalities(wanted)),), required], where)
+
+
+def terms(given: Iterable[api.NodeTerm] | None, where: str) -> NodeSelector:
+    listed = tuple(
+        _aliased(_expressions(term.match_expressions, where))
+        for term in given or ()
         if term.match_expressions or term.match_fields
-    ]
-    return tuple(
-        tuple(r._replace(key=LABEL_ALIASES.get(r.key, r.key)) for r in _equalities(wanted) + term)
-        for term in terms or ANY_NODE
     )
+    return listed or ANY_NODE
+
+
+def topologies(given: Iterable[api.Topology] | None, where: str) -> NodeSelector:
+    """A StorageClass's `allowedTopologies`."""
+    as_terms = (
+        api.NodeTerm(
+            match_expressions=[
+                api.Expression(key=label.key, operator="In", values=label.values)
+                for label in topology.match_label_expressions or ()
+            ]
+        )
+        for topology in given or ()
+    )
+    return terms(as_terms, f"{where}: allowedTopologies")
+
+
+def all_of(selectors: Iterable[NodeSelector], where: str) -> NodeSelector:
+    """The nodes that match every one of the selectors."""
+    both = ANY_NODE
+    for selector in selectors:
+        if len(both) > 1 and len(both) * len(selector) > MOST_TERMS:
+            raise InputError(f"{where}: its volumes allow over {MOST_TERMS:,} sets of labels.")
+        both = tuple(first + second for first in both for second in selector)
+    return both
+
+
+def _aliased(term: Term) -> Term:
+    return tuple(each._replace(key=LABEL_ALIASES.get(each.key, each.key)) for each in term)
 
 
 def host_ports(spec: api.PodSpec) -> tuple[HostPort, ...]:

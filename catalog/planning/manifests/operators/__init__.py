@@ -26,8 +26,11 @@ KINDS: dict[tuple[str, str], Callable[[CustomResource, Context], Iterator[Made]]
     ("rabbitmq.com", "RabbitmqCluster"): data_stores.rabbitmq,
     ("argoproj.io", "Rollout"): serving.rollout,
     ("keda.sh", "ScaledObject"): serving.scaled_object,
+    ("keda.sh", "ScaledJob"): serving.scaled_job,
     ("serving.knative.dev", "Service"): serving.knative_service,
     ("ray.io", "RayCluster"): serving.ray_cluster,
+    ("ray.io", "RayService"): serving.ray_service,
+    ("ray.io", "RayJob"): serving.ray_job,
 }
 
 

@@ -10,12 +10,12 @@ from catalog.planning.manifests.operators.resources import (
     Fields,
     Json,
     Made,
+    claim,
     container,
     fixed,
     merged_by_name,
     overlaid,
 )
-from catalog.planning.model import title
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 STRIMZI_CLUSTER = "strimzi.io/cluster"
@@ -43,8 +43,16 @@ def postgres(resource: CustomResource, context: Context) -> Iterator[Made]:
     disks = [spec.part("storage"), *(each.part("storage") for each in spec.parts("tablespaces"))]
     if spec.has("walStorage"):
         disks.append(spec.part("walStorage"))
-    claims = [{"storageClassName": disk.get("storageClass")} for disk in disks]
+    claims = [_postgres_claim(disk) for disk in disks]
     yield resource.controller(spec.count("instances", 1), labels, pod, claims)
+
+
+def _postgres_claim(disk: Fields) -> Json:
+    template = disk.part("pvcTemplate")
+    return claim(
+        disk.get("storageClass") or template.get("storageClassName"),
+        disk.get("size") or template.part("resources.requests").get("storage"),
+    )
 
 
 def kafka(resource: CustomResource, context: Context) -> Iterator[Made]:
@@ -58,7 +66,7 @@ def kafka(resource: CustomResource, context: Context) -> Iterator[Made]:
             labels = _strimzi_labels(resource.name, part, section)
             yield resource.controller(pods, labels, pod, _strimzi_claims(section), part)
     if not has_pools and not spec.part("kafka").has("replicas"):
-        context.notes.warn("no brokers counted, as no KafkaNodePool names", title(resource.key))
+        context.notes.leave_out("no brokers counted, as no KafkaNodePool names", resource.key)
     entity = spec.part("entityOperator")
     operators = [
         entity.part(name) for name in ("topicOperator", "userOperator") if entity.has(name)
@@ -102,7 +110,7 @@ def _strimzi_labels(cluster: str, part: str, section: Fields) -> Json:
 def _strimzi_claims(section: Fields) -> list[Json]:
     storage = section.part("storage")
     return [
-        {"storageClassName": volume.get("class")}
+        claim(volume.get("class"), volume.get("size"))
         for volume in (storage, *storage.parts("volumes"))
         if volume.text("type") == "persistent-claim"
     ]
@@ -123,9 +131,12 @@ def elasticsearch(resource: CustomResource, context: Context) -> Iterator[Made]:
         names = [template.part("metadata").text("name") for template in templates]
         names += [v.text("name") for v in node_set.part("podTemplate.spec").parts("volumes")]
         if "elasticsearch-data" not in names:
-            claims.append({})
+            claims.append(claim(None, "1Gi"))
         labels = node_set.part("podTemplate.metadata.labels").value | own
-        yield resource.controller(node_set.count("count", 0), labels, pod, claims, name)
+        annotations = node_set.part("podTemplate.metadata.annotations").value
+        yield resource.controller(
+            node_set.count("count", 0), labels, pod, claims, name, annotations
+        )
 
 
 def _spread_over_zones(pod: Json, node_set: Fields, labels: Json) -> None:
@@ -147,8 +158,8 @@ def _spread_over_zones(pod: Json, node_set: Fields, labels: Json) -> None:
 def kibana(resource: CustomResource, context: Context) -> Iterator[Made]:
     spec = resource.spec
     own = {"kibana.k8s.elastic.co/name": resource.name}
-    labels = spec.part("podTemplate.metadata.labels").value | own
-    yield resource.controller(spec.count("count", 0), labels, _elastic_pod(spec, "kibana"))
+    pod = _elastic_pod(spec, "kibana")
+    yield resource.from_template(spec.count("count", 0), spec.part("podTemplate"), own, pod)
 
 
 def _elastic_pod(section: Fields, main: str) -> Json:
@@ -176,6 +187,7 @@ def rabbitmq(resource: CustomResource, context: Context) -> Iterator[Made]:
     persistence = spec.part("persistence")
     claims = [template.part("spec").value for template in override.parts("volumeClaimTemplates")]
     if not claims and str(persistence.get("storage")) not in ("0", "0Gi"):
-        claims = [persistence.pick("storageClassName")]
+        claims = [claim(persistence.get("storageClassName"), persistence.get("storage") or "10Gi")]
     pods = override.count("replicas", spec.count("replicas", 1))
-    yield resource.controller(pods, labels, pod, claims)
+    annotations = override.part("template.metadata.annotations").value
+    yield resource.controller(pods, labels, pod, claims, annotations=annotations)

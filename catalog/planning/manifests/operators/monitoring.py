@@ -63,4 +63,5 @@ def _stateful_set(resource: CustomResource, app: str, pods: int, containers: lis
     holder = storage.part("ephemeral") if storage.has("ephemeral") else storage
     has_claim = holder.has("volumeClaimTemplate") and not storage.has("emptyDir")
     claims = [holder.part("volumeClaimTemplate.spec").value] if has_claim else []
-    return resource.controller(pods, labels, pod, claims)
+    annotations = spec.part("podMetadata.annotations").value
+    return resource.controller(pods, labels, pod, claims, annotations=annotations)

@@ -88,16 +88,37 @@ class CustomResource:
         return Fields(self.value, f"{self.place}: {title(self.key)}: ")
 
     @property
+    def owners(self) -> list[Key]:
+        references = self.fields.part("metadata").parts("ownerReferences")
+        return [(each.text("kind"), self.key[1], each.text("name")) for each in references]
+
+    @property
     def spec(self) -> Fields:
         return self.fields.part("spec")
 
+    def from_template(
+        self, replicas: int, template: Fields, labels: Json, pod: Json | None = None, part: str = ""
+    ) -> Made:
+        """A controller of a pod template, with further labels, and `pod` in place of its spec."""
+        labels = template.part("metadata.labels").value | labels
+        annotations = template.part("metadata.annotations").value
+        return self.controller(
+            replicas, labels, pod or template.part("spec").value, (), part, annotations
+        )
+
     def controller(
-        self, replicas: int, labels: Json, pod: Json, claims: Iterable[Json] = (), part: str = ""
+        self,
+        replicas: int,
+        labels: Json,
+        pod: Json,
+        claims: Iterable[Json] = (),
+        part: str = "",
+        annotations: Json | None = None,
     ) -> Made:
         """`claims` are the specs of each pod's own claims. `part` names one of several groups."""
         spec = {
             "replicas": replicas,
-            "template": {"metadata": {"labels": labels}, "spec": pod},
+            "template": {"metadata": {"labels": labels, "annotations": annotations}, "spec": pod},
             "volumeClaimTemplates": [{"spec": claim} for claim in claims],
         }
         kind, namespace, name = self.key
@@ -122,6 +143,10 @@ class Context:
 
 def container(name: str, resources: Any) -> Json:
     return {"name": name, "resources": resources}
+
+
+def claim(storage_class: Any, size: Any) -> Json:
+    return {"storageClassName": storage_class, "resources": {"requests": {"storage": size}}}
 
 
 def fixed(**amounts: str) -> Json:

@@ -15,6 +15,7 @@ from catalog.planning.model import title
 
 NO_MAXIMUM = "These scale without a limit, so `hpa=max` counts their minimum"
 QUEUE_PROXY = container("queue-proxy", {"requests": {"cpu": "25m"}})
+RAY_SUBMITTER = container("ray-job-submitter", {"requests": {"cpu": "500m", "memory": "200Mi"}})
 
 
 def rollout(resource: CustomResource, context: Context) -> Iterator[Made]:
@@ -23,16 +24,15 @@ def rollout(resource: CustomResource, context: Context) -> Iterator[Made]:
         reference = spec.part("workloadRef")
         key = reference.text("kind", "Deployment"), resource.key[1], reference.text("name")
         if key not in context.templates:
-            context.notes.warn(
-                "not counted, as its workloadRef is not in the input", title(resource.key)
+            context.notes.leave_out(
+                "not counted, as its workloadRef is not in the input", resource.key
             )
             return
         template = Fields(context.templates[key], template.where)
     if spec.part("strategy").has("blueGreen"):
         remark = "A blue-green rollout runs a second set of pods, which is not counted"
         context.notes.add(remark, title(resource.key))
-    labels = template.part("metadata.labels").value
-    yield resource.controller(spec.count("replicas", 1), labels, template.part("spec").value)
+    yield resource.from_template(spec.count("replicas", 1), template, {})
 
 
 def scaled_object(resource: CustomResource, context: Context) -> Iterator[Made]:
@@ -44,6 +44,18 @@ def scaled_object(resource: CustomResource, context: Context) -> Iterator[Made]:
     if annotations.has(paused := "autoscaling.keda.sh/paused-replicas"):
         least = most = annotations.count(paused, 0)
     yield resource.autoscaler(target, least, most)
+
+
+def scaled_job(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """As with a ScaledObject, there is room for the one job that the first event starts."""
+    spec, job = resource.spec, resource.spec.part("jobTargetRef")
+    most = spec.count("maxReplicaCount", 100)
+    least = min(max(1, spec.count("minReplicaCount", 0)), most)
+    pods = job.count("parallelism", 1)
+    pods = min(pods, job.count("completions", pods))
+    labels = {"scaledjob.keda.sh/name": resource.name}
+    yield resource.from_template(least * pods, job.part("template"), labels)
+    yield resource.autoscaler(resource.key, least * pods, most * pods)
 
 
 def knative_service(resource: CustomResource, context: Context) -> Iterator[Made]:
@@ -63,8 +75,8 @@ def knative_service(resource: CustomResource, context: Context) -> Iterator[Made
         for name, value in _with_container(written, QUEUE_PROXY).items()
         if name != "containerConcurrency" and not str(name).lower().endswith("timeoutseconds")
     }
-    labels = template.part("metadata.labels").value | {"serving.knative.dev/service": resource.name}
-    yield resource.controller(max(1, least), labels, pod)
+    labels = {"serving.knative.dev/service": resource.name}
+    yield resource.from_template(max(1, least), template, labels, pod)
     if most:
         yield resource.autoscaler(resource.key, max(1, least), most)
     else:
@@ -72,13 +84,33 @@ def knative_service(resource: CustomResource, context: Context) -> Iterator[Made
 
 
 def ray_cluster(resource: CustomResource, context: Context) -> Iterator[Made]:
+    return _ray_pods(resource, resource.spec, context)
+
+
+def ray_service(resource: CustomResource, context: Context) -> Iterator[Made]:
+    remark = "A RayService's upgrade runs a second cluster, which is not counted"
+    context.notes.add(remark, title(resource.key))
+    return _ray_pods(resource, resource.spec.part("rayClusterConfig"), context)
+
+
+def ray_job(resource: CustomResource, context: Context) -> Iterator[Made]:
     spec = resource.spec
+    if spec.get("suspend"):
+        context.notes.add("Skipped, as they are suspended or scaled to zero", title(resource.key))
+        return
+    if not spec.get("clusterSelector"):
+        yield from _ray_pods(resource, spec.part("rayClusterSpec"), context)
+    if spec.text("submissionMode", "K8sJobMode") == "K8sJobMode":
+        pod = None if spec.has("submitterPodTemplate") else {"containers": [RAY_SUBMITTER]}
+        yield resource.from_template(1, spec.part("submitterPodTemplate"), {}, pod, "submitter")
+
+
+def _ray_pods(resource: CustomResource, spec: Fields, context: Context) -> Iterator[Made]:
     is_running = not spec.get("suspend")
     autoscales = is_running and bool(spec.get("enableInTreeAutoscaling"))
 
-    def labels(template: Fields, group: str) -> Json:
-        own = {"ray.io/cluster": resource.name, "ray.io/group": group}
-        return template.part("metadata.labels").value | own
+    def labels(group: str) -> Json:
+        return {"ray.io/cluster": resource.name, "ray.io/group": group}
 
     head = spec.part("headGroupSpec.template")
     pod = head.part("spec").value
@@ -86,7 +118,7 @@ def ray_cluster(resource: CustomResource, context: Context) -> Iterator[Made]:
         resources = spec.part("autoscalerOptions").get("resources")
         sidecar = container("autoscaler", resources or fixed(cpu="500m", memory="512Mi"))
         pod = _with_container(head.part("spec"), sidecar)
-    yield resource.controller(int(is_running), labels(head, "headgroup"), pod, part="head")
+    yield resource.from_template(int(is_running), head, labels("headgroup"), pod, "head")
 
     for group in spec.parts("workerGroupSpecs"):
         name, template = group.text("groupName"), group.part("template")
@@ -94,9 +126,7 @@ def ray_cluster(resource: CustomResource, context: Context) -> Iterator[Made]:
         wanted = max(group.count("replicas", 0), group.count("minReplicas", 0))
         most = group.count("maxReplicas", wanted)
         pods = min(wanted, most) * hosts
-        made = resource.controller(
-            pods, labels(template, name), template.part("spec").value, part=name
-        )
+        made = resource.from_template(pods, template, labels(name), part=name)
         yield made
         if autoscales and group.has("maxReplicas"):
             yield resource.autoscaler(made[0], pods, most * hosts)
