@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from catalog.planning.constraints import Spread, Taint
+from catalog.planning.constraints import Taint
 from catalog.planning.model import Pool, Survive
 
 
@@ -16,21 +16,6 @@ class PlatformDaemon(NamedTuple):
     cpu_millicores: int
     memory_mib: int
     except_profile: str | None = None
-
-
-class OtherPools(NamedTuple):
-    """The rest of the cluster. A topology spread may count its nodes, which get no pod of ours."""
-
-    zones: tuple[str, ...]
-    are_selected: bool
-    """Our pods' node selectors match some of them."""
-    are_tainted: bool
-    """All of them have a taint that our pods do not tolerate."""
-
-    def count_for(self, spread: Spread) -> bool:
-        return (self.are_selected or spread.counts_unselected_nodes) and (
-            spread.counts_tainted_nodes or not self.are_tainted
-        )
 
 
 @dataclass(frozen=True)
@@ -52,7 +37,7 @@ class PoolRules:
     has_own_max_pods: bool = False
     named: frozenset[str] = frozenset()
     """The types and families that the user asked for by name."""
-    other_pools: OtherPools | None = None
+    has_other_pools: bool = False
     may_lack_tolerations: bool = False
     """The pod was given by options, so the user can still add whatever tolerations it needs."""
 

@@ -89,15 +89,14 @@ class Templates:
         return offer.instance_type in self._named or offer.family in self._named
 
     def _taints(self, offer: Offer) -> tuple[Taint, ...]:
-        added = offer.accelerator_taints if self.rules.other_pools else ()
+        added = offer.accelerator_taints if self.rules.has_other_pools else ()
         return tuple(dict.fromkeys((*self.rules.taints, *offer.taints, *added)))
 
     def _judge(self, offer: Offer) -> _Verdict:
         offered: Sequence[Zone] = (
             (None,) if offer.is_outside_zones else offer.zones or UNNAMED_ZONES
         )
-        elsewhere = self.rules.other_pools.zones if self.rules.other_pools else ()
-        nodes = {z: self.node(offer, z) for z in (*offered, *self.rules.zones, *elsewhere, None)}
+        nodes = {z: self.node(offer, z) for z in (*offered, *self.rules.zones, None)}
         excluded = frozenset(
             (workload, zone)
             for workload in (self.pods if self.labels.zone_keys else ())

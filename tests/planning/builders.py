@@ -114,3 +114,19 @@ def one_pool(planner, node):
     available = dict(zip(AVAILABLE_COLUMNS, candidate.available, strict=False))
     causes = [cause for cause, _ in candidate.not_honoured]
     return figures._asdict() | available | {"reason": None, "not_honoured": causes}, pool
+
+
+def draw_types(rng):
+    """Three to six priced types, of three families and four sizes."""
+    families = {"c": (2, 0.0425), "m": (4, 0.048), "r": (8, 0.063)}  # GiB and dollars for a vCPU
+    sizes = [(family, vcpus) for family in families for vcpus in (2, 4, 8, 16)]
+    return [
+        offer(
+            cpu=vcpus * 1000 - 220,
+            memory=(vcpus * families[family][0] * 950 - 600) * MI,
+            pods=rng.choice([8, 27, 56]),
+            instance_type=f"{family}{vcpus}",
+            usd_per_hour=vcpus * families[family][1] * rng.uniform(0.9, 1.1),
+        )
+        for family, vcpus in sorted({("r", 8), *rng.sample(sizes, rng.randint(2, 5))})
+    ]

@@ -60,3 +60,14 @@ def test_an_error_has_a_code_and_names_its_parameter(keywords, code, parameter):
         plan(**keywords)
     assert (raised.value.code, raised.value.parameter) == (code, parameter)
     assert "--" not in str(raised.value)
+
+
+def test_fit_emits_more_nodes_than_its_row_where_the_scheduler_needs_them():
+    """Two m5.large hold these, but the small pods take a node each and leave the large one none."""
+    mix = [deployment("small", 2, spec("800m")), deployment("large", 1, spec("1500m"))]
+    rows = fit(manifests=mix, type="m5.large")
+    assert rows[0].nodes == 2
+    assert any("catalog plan" in note.text for note in rows.notes)
+    made = fit(manifests=mix, type="m5.large", emit="eksctl")
+    assert "--nodes 3" in made.emitted
+    assert any("3 nodes, not the 2" in note.text for note in made.notes)

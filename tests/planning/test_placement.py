@@ -51,10 +51,10 @@ def test_every_placement_keeps_every_rule(drawn, survive, platform):
     assert max(counts) - min(counts) <= (not platform)
     assert pool.nodes >= planner.lower_bound(candidate)
 
-    for loss in (None, *planner.losses([pool])):
-        placement = planner.placement([pool], loss)
+    for loss in (None, *planner.losses(pool)):
+        placement = planner.placement(pool, loss)
         nodes = list(placement.nodes())
-        left = (loss.leaves([pool]) if loss else [pool])[0]
+        left = loss.leaves(pool) if loss else pool
         assert Counter(node.zone for node in nodes) == left.nodes_by_zone
         for node in nodes:
             assert sum(w.cpu * pods for w, pods in node.pods) <= 4000

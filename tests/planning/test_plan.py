@@ -217,3 +217,12 @@ def test_public_workloads(name, pods):
     rows = json.loads(output)
     assert status == 0
     assert sum(r["pods_per_node"] * (r["last_node"] - r["first_node"] + 1) for r in rows) == pods
+
+
+def test_no_narrower_list_of_types_finds_a_much_cheaper_plan():
+    def cost(types):
+        file = shared("cases/search-miss.yaml")
+        arguments = "--cloud", "gcp", "--arch", "amd64", *types, "--format", "json"
+        return json.loads(invoke("plan", "-f", file, *arguments)[1])[0]["usd_per_month"]
+
+    assert cost(["--type", "e2-standard-8,e2-highmem-4"]) >= 0.95 * cost([])

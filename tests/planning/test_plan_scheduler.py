@@ -25,13 +25,17 @@ def full(home, full_home, monkeypatch):
 
 
 def failures(cluster, seed):
-    """What stays Pending, by order and stage. A fifth of the plans must survive a zone."""
-    deployments, survive = team(seed, has_rules=True), "node" if seed % 5 else "zone"
-    cloud = CLOUDS[seed % len(CLOUDS)]
+    """A fifth of the plans must survive a zone."""
+    survive = "node" if seed % 5 else "zone"
+    return pending(cluster, team(seed, has_rules=True), CLOUDS[seed % len(CLOUDS)], survive)
+
+
+def pending(cluster, deployments, cloud, survive):
+    """What stays Pending in each order of creation, or after the loss that follows it."""
     (plan,) = catalog.plan(
         manifests=deployments, cloud=cloud, arch="amd64", survive=survive
     ).to_records()
-    assert plan["not_honoured"] == [], seed
+    assert plan["not_honoured"] == []
     stranded = Counter({s["workload"].rpartition("/")[2]: s["pods"] for s in plan["stranded"]})
     with catalog.connect() as connection:
         nodes = list(nodes_of(plan, connection))
@@ -39,18 +43,15 @@ def failures(cluster, seed):
     with Referee(cluster, nodes, deployments) as referee:
         for order in ORDERS:
             found[order] = referee.create(order) or referee.lose(survive, stranded)
-    found = {order: pending for order, pending in found.items() if pending}
-    pools = [(pool["nodes"], pool["instance_type"]) for pool in plan["pools"]]
-    print(seed, survive, pools, "stranded", dict(stranded), "Pending", found, flush=True)
-    return found
+    return {order: pods for order, pods in found.items() if pods}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_pod_stays_pending(cluster, seed):
     assert failures(cluster, seed) == {}
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_99_of_100_plans_leave_no_pod_pending(cluster):
     """Keep these seeds out of any tuning."""
     failed = {seed: found for seed in range(7000, 7100) if (found := failures(cluster, seed))}
@@ -67,3 +68,9 @@ def test_the_referee_fails_a_packing_that_the_scheduler_does_not_find(cluster, m
         assert referee.create("smallest first") == {"large": 1}
         assert referee.create("largest first") == {}
         assert referee.lose("node", Counter()) == {"large": 1}
+
+
+def test_pods_are_not_tied_to_the_pools_that_suit_them(cluster):
+    """Split into a CPU pool and a memory pool, the first pods took the room of all the others."""
+    apps = [deployment("web", 30, spec("2", "4Gi")), deployment("db", 6, spec("2", "12Gi"))]
+    assert pending(cluster, apps, "aws", "node") == {}

@@ -162,7 +162,7 @@ def by_zone(*objects, **options):
     planner = PoolSizer(read(*objects), PoolRules(**options))
     _, pool = one_pool(planner, offer())
     counts = Counter()
-    for node in planner.placement([pool]).nodes():
+    for node in planner.placement(pool).nodes():
         counts[node.zone] += sum(pods for _, pods in node.pods)
     return sorted(counts.values(), reverse=True)
 

@@ -192,7 +192,7 @@ def cases(cluster, first_seed, fill):
             assert case.pending(), (case.name, plan["reason"])
         else:
             found += 1
-            yield case, daemons, plan, list(planner.placement([pool]).nodes())
+            yield case, daemons, plan, list(planner.placement(pool).nodes())
 
 
 def test_one_shape_fills_a_node_and_one_pod_more_stays_pending(cluster):

@@ -23,7 +23,6 @@ class Batch(NamedTuple):
 class NodeGroup(NamedTuple):
     """A pool's nodes in one zone, or all of them where zones do not matter."""
 
-    pool: int
     template: NodeTemplate
     zone: Zone
     nodes: int

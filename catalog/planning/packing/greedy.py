@@ -1,4 +1,4 @@
-"""Fills one group of nodes after another with the packer."""
+"""Fills a pool's nodes zone after zone with the packer."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +10,6 @@ def fill_greedily(
     groups: Sequence[NodeGroup], batches: Sequence[Batch], others: Sequence[str]
 ) -> list[FilledGroup] | None:
     """Each group takes first the pods that no later one can, and then as many others as fit."""
-    groups = sorted(groups, key=lambda group: group.template.available, reverse=True)
     admitted = [[at for at, batch in enumerate(batches) if g.admits(batch)] for g in groups]
     left = [batch.pods for batch in batches]
     later_nodes, later_cpu = [0] * len(batches), [0] * len(batches)

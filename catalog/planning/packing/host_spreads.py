@@ -14,12 +14,11 @@ from catalog.planning.model import Workload
 from catalog.planning.packing.batches import Batch, NodeGroup
 from catalog.planning.packing.shapes import PodShapes
 from catalog.planning.resources import ceil_div
-from catalog.planning.rules import OtherPools
 
 
 class HostSpreads:
-    def __init__(self, shapes: PodShapes, other_pools: OtherPools | None) -> None:
-        self.other_pools, self.first_bit = other_pools, shapes.first_free_bit
+    def __init__(self, shapes: PodShapes) -> None:
+        self.first_bit = shapes.first_free_bit
         self.rules: dict[PodSelector, list[tuple[Workload, Spread]]] = {}
         for workload in shapes.pods:
             for spread in workload.host_spreads:
@@ -59,11 +58,7 @@ class HostSpreads:
                 for workload, spread in holders
             ):
                 hosts[group.zone] += group.nodes
-        has_empty_host = any(
-            hosts.total() < spread.min_domains
-            or (self.other_pools and self.other_pools.count_for(spread))
-            for _, spread in holders
-        )
+        has_empty_host = any(hosts.total() < spread.min_domains for _, spread in holders)
         pods = sum(batch.pods for batch in batches)
         if pods <= skew or (hosts.total() == 1 and not has_empty_host):
             return batches

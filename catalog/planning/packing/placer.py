@@ -1,7 +1,7 @@
-"""Finds a node for every pod in a set of pools, as they stand or after a loss."""
+"""Finds a node for every pod in a pool, as it stands or after a loss."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,30 +23,27 @@ NEAR_ENOUGH = 1.02
 
 
 class Loss(NamedTuple):
-    """The loss of one node of a pool in a zone or, if `pool` is None, of the whole zone."""
+    """The loss of one node in a zone, or of the whole zone."""
 
     zone: Zone
-    pool: int | None = None
+    is_whole_zone: bool = False
 
-    def leaves(self, pools: Sequence[Pool]) -> list[Pool]:
-        left = []
-        for at, pool in enumerate(pools):
-            nodes = Counter(pool.nodes_by_zone)
-            nodes[self.zone] -= nodes[self.zone] if self.pool is None else at == self.pool
-            left.append(Pool(pool.template, +nodes))
-        return left
+    def leaves(self, pool: Pool) -> Pool:
+        nodes = Counter(pool.nodes_by_zone)
+        nodes[self.zone] -= nodes[self.zone] if self.is_whole_zone else 1
+        return Pool(pool.template, +nodes)
 
 
 @dataclass(frozen=True)
 class Placement:
-    pools: Sequence[Pool]
+    pool: Pool
     groups: list[FilledGroup]
     stranded: Counter[Workload]
     """The pods that a loss leaves waiting for a node in their zone."""
 
     def nodes(self) -> Iterator[PlannedNode]:
         """Every node, the empty ones too. Workloads of one shape were packed as one."""
-        unused = [deque(_zones_in_turn(pool.nodes_by_zone)) for pool in self.pools]
+        unused = deque(_zones_in_turn(self.pool.nodes_by_zone))
         for group, layouts, batches in self.groups:
             waiting: defaultdict[Shape, deque[Batch]] = defaultdict(deque)
             for batch in batches:
@@ -56,13 +53,8 @@ class Placement:
                 for _ in range(layout.nodes):
                     held = [waiting[s].popleft() for s, n in layout.pods.items() for _ in range(n)]
                     pods = Counter(batch.workload for batch in held if not batch.is_stranded)
-                    zone = group.zone or unused[group.pool].popleft()
-                    yield PlannedNode(
-                        group.pool, zone, tuple(sorted(pods.items(), key=lambda p: p[0].key))
-                    )
-
-    def workloads(self, pool: int) -> set[Workload]:
-        return {b.workload for each in self.groups if each.group.pool == pool for b in each.batches}
+                    zone = group.zone or unused.popleft()
+                    yield PlannedNode(0, zone, tuple(sorted(pods.items(), key=lambda p: p[0].key)))
 
 
 def _rounded_down(amount: int, significant_bits: int) -> int:
@@ -79,23 +71,23 @@ class Placer:
     def __init__(self, shapes: PodShapes, rules: PoolRules) -> None:
         self.shapes, self.rules = shapes, rules
         self.splitter = ZoneSplitter(shapes, spreads_volumes=rules.survive is not Survive.none)
-        self.host_spreads = HostSpreads(shapes, rules.other_pools)
+        self.host_spreads = HostSpreads(shapes)
         self._whole = [Batch(w, shapes.of[w], w.replicas) for w in shapes.pods]
         self._packed: dict[Resources, list[Layout]] = {}
 
-    def is_zonal(self, pools: Sequence[Pool]) -> bool:
-        return bool(self.splitter.workloads) or any(pool.template.excluded_zones for pool in pools)
+    def is_zonal(self, pool: Pool) -> bool:
+        return bool(self.splitter.workloads) or bool(pool.template.excluded_zones)
 
-    def place(self, pools: Sequence[Pool], loss: Loss | None = None) -> Placement | None:
+    def place(self, pool: Pool, loss: Loss | None = None) -> Placement | None:
         """None if the pods do not fit."""
-        split = self.split(pools)
+        split = self.split(pool)
         if isinstance(split, ZoneShortfall):
             return None
-        left = loss.leaves(pools) if loss else pools
+        left = loss.leaves(pool) if loss else pool
         groups = self._groups(left)
         batches, stranded = self._batches(split), Counter[Workload]()
         if loss:
-            batches, stranded = self._after(loss, batches, groups, pools)
+            batches, stranded = self._after(loss, batches, groups, pool)
         if not batches or not groups:
             empty = [FilledGroup(group, [], []) for group in groups]
             return None if batches else Placement(left, empty, stranded)
@@ -114,8 +106,8 @@ class Placer:
                 return layouts
         return self._pack(room)
 
-    def split(self, pools: Sequence[Pool]) -> ZoneSplit | ZoneShortfall:
-        return self.splitter.split({w: self._choices(w, pools) for w in self.splitter.workloads})
+    def split(self, pool: Pool) -> ZoneSplit | ZoneShortfall:
+        return self.splitter.split({w: self._choices(w, pool) for w in self.splitter.workloads})
 
     def _pack(self, room: Resources) -> list[Layout]:
         if room not in self._packed:
@@ -153,37 +145,20 @@ class Placer:
             [FilledGroup(group, layouts, batches)] if node_count(layouts) <= group.nodes else None
         )
 
-    def _groups(self, pools: Sequence[Pool]) -> list[NodeGroup]:
-        is_zonal = self.is_zonal(pools)
-        return [
-            NodeGroup(at, pool.template, zone, nodes)
-            for at, pool in enumerate(pools)
-            for zone, nodes in (pool.nodes_by_zone if is_zonal else {None: pool.nodes}).items()
-            if nodes
-        ]
+    def _groups(self, pool: Pool) -> list[NodeGroup]:
+        by_zone = pool.nodes_by_zone if self.is_zonal(pool) else {None: pool.nodes}
+        return [NodeGroup(pool.template, zone, nodes) for zone, nodes in by_zone.items() if nodes]
 
-    def _choices(self, workload: Workload, pools: Sequence[Pool]) -> ZoneChoices:
-        needs, others = self.shapes.of[workload].needs, self.rules.other_pools
-        usable = [
-            zone
-            for pool in pools
-            if fits(needs, pool.template.available)
-            for zone in pool.nodes_by_zone
-            if (workload, zone) not in pool.template.excluded_zones
-        ]
-        first = pools[0].template
-        own = [zone for pool in pools for zone in pool.template.zones]
+    def _choices(self, workload: Workload, pool: Pool) -> ZoneChoices:
+        template = pool.template
+        selected = [z for z in template.zones if (workload, z) not in template.excluded_zones]
+        has_room = fits(self.shapes.of[workload].needs, template.available)
+        usable = [zone for zone in selected if has_room and zone in pool.nodes_by_zone]
         domains = tuple(
-            tuple(
-                zone
-                for zone in dict.fromkeys(
-                    [*own, *(others.zones if others and others.count_for(spread) else ())]
-                )
-                if spread.counts_unselected_nodes or (workload, zone) not in first.excluded_zones
-            )
+            template.zones if spread.counts_unselected_nodes else tuple(selected)
             for spread in workload.zone_spreads
         )
-        return ZoneChoices(tuple(sorted(set(usable), key=str)), domains)
+        return ZoneChoices(tuple(sorted(usable, key=str)), domains)
 
     def _batches(self, split: ZoneSplit) -> list[Batch]:
         if not split:
@@ -195,17 +170,17 @@ class Placer:
         ]
 
     def _after(
-        self, loss: Loss, batches: list[Batch], groups: list[NodeGroup], pools: Sequence[Pool]
+        self, loss: Loss, batches: list[Batch], groups: list[NodeGroup], pool: Pool
     ) -> tuple[list[Batch], Counter[Workload]]:
         """A pod keeps its zone while that has a node for it. Otherwise it is stranded."""
-        if not self.is_zonal(pools) and len(self.rules.zones) != 1:
+        if not self.is_zonal(pool) and len(self.rules.zones) != 1:
             return batches, Counter()
         kept, stranded = [], Counter[Workload]()
         elsewhere = [zone for zone in self.rules.zones if zone != loss.zone]
-        excluded = pools[0].template.excluded_zones
+        excluded = pool.template.excluded_zones
         for batch in batches:
             workload = batch.workload
-            if loss.pool is None and all((workload, zone) in excluded for zone in elsewhere):
+            if loss.is_whole_zone and all((workload, zone) in excluded for zone in elsewhere):
                 stranded[workload] += batch.pods  # No other zone could take it, so none keeps room.
             elif batch.zone and not any(group.admits(batch) for group in groups):
                 stranded[workload] += batch.pods

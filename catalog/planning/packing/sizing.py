@@ -35,7 +35,7 @@ class PoolSizer:
         if self.placer.splitter.workloads and not (template.refusal or template.shortage):
             key = template.zones, template.excluded_zones
             if key not in self._splits:
-                self._splits[key] = self.placer.split([Pool.balanced(template, len(key[0]))])
+                self._splits[key] = self.placer.split(Pool.balanced(template, len(key[0])))
             if isinstance(split := self._splits[key], ZoneShortfall):
                 return replace(template, refusal=_too_few_zones(split, len(template.zones)))
         return template
@@ -57,48 +57,37 @@ class PoolSizer:
             self._counts[key] = self._fewest_nodes(template)
         return Pool.balanced(template, nodes) if (nodes := self._counts[key]) else None
 
-    def holds(self, pools: Sequence[Pool]) -> bool:
-        """Whether every pod has a node, as the pools stand and after each loss."""
-        zones = {zone for pool in pools for zone in pool.nodes_by_zone}
-        if sum(pool.nodes for pool in pools) < self.rules.min_nodes:
-            return False
-        if self.rules.fills_every_zone and not zones.issuperset(pools[0].template.zones):
-            return False
-        return all(self.placer.place(pools, loss) for loss in (*self.losses(pools), None))
+    def holds(self, pool: Pool) -> bool:
+        """Whether every pod has a node, as the pool stands and after each loss."""
+        return all(self.placer.place(pool, loss) for loss in (*self.losses(pool), None))
 
-    def placement(self, pools: Sequence[Pool], loss: Loss | None = None) -> Placement:
-        """Where each pod goes. Call it only for pools that `holds` has accepted."""
-        placement = self.placer.place(pools, loss)
+    def placement(self, pool: Pool, loss: Loss | None = None) -> Placement:
+        """Where each pod goes. Call it only for a pool that `holds` has accepted."""
+        placement = self.placer.place(pool, loss)
         assert placement is not None
         return placement
 
-    def losses(self, pools: Sequence[Pool]) -> Iterator[Loss]:
-        """The failures that the pools must survive, without those equivalent to another."""
+    def losses(self, pool: Pool) -> Iterator[Loss]:
+        """The failures that the pool must survive, without those equivalent to another."""
+        zones = list(pool.nodes_by_zone)
         if self.rules.survive is Survive.zone:
-            zones = dict.fromkeys(zone for pool in pools for zone in pool.nodes_by_zone)
-            yield from map(Loss, zones)
+            yield from (Loss(zone, is_whole_zone=True) for zone in zones)
         if self.rules.survive is not Survive.none:
-            most = None if self.placer.is_zonal(pools) else 1
-            for at, pool in enumerate(pools):
-                yield from (Loss(zone, at) for zone in list(pool.nodes_by_zone)[:most])
+            yield from map(Loss, zones if self.placer.is_zonal(pool) else zones[:1])
 
-    def with_smallest_disks(
-        self, pools: Sequence[Pool], will_do: Callable[[Sequence[Pool]], bool] | None = None
-    ) -> list[Pool]:
-        """Pools are first sized with the largest disks. This finds the smallest that will do."""
-        sized = list(pools)
-        for at, pool in enumerate(pools if EPHEMERAL_STORAGE in self.shapes.others else ()):
-            disks = pool.offer.disks
-            too_small, enough, tried = -1, len(disks) - 1, 0
-            while enough - too_small > 1:
-                sized[at] = self.with_disk(pool, disks[tried].gib)
-                if (will_do or self.holds)(sized):
-                    enough = tried
-                else:
-                    too_small = tried
-                tried = (too_small + enough) // 2
-            sized[at] = self.with_disk(pool, disks[enough].gib)
-        return sized
+    def with_smallest_disk(self, pool: Pool, will_do: Callable[[Pool], bool] | None = None) -> Pool:
+        """A pool is first sized with the largest disks. This finds the smallest that will do."""
+        if EPHEMERAL_STORAGE not in self.shapes.others:
+            return pool
+        disks, will_do = pool.offer.disks, will_do or self.holds
+        too_small, enough, tried = -1, len(disks) - 1, 0
+        while enough - too_small > 1:
+            if will_do(self.with_disk(pool, disks[tried].gib)):
+                enough = tried
+            else:
+                too_small = tried
+            tried = (too_small + enough) // 2
+        return self.with_disk(pool, disks[enough].gib)
 
     def with_disk(self, pool: Pool, most_gib: int) -> Pool:
         """Shrinks the disks of a pool that still has the largest to at most `most_gib`."""
@@ -123,7 +112,7 @@ class PoolSizer:
 
     def _fewest_nodes(self, template: NodeTemplate) -> int | None:
         def holds(nodes: int) -> bool:
-            return self.holds([Pool.balanced(template, nodes)])
+            return self.holds(Pool.balanced(template, nodes))
 
         enough = self.first_guess(template)
         too_few, step = enough - 1, 1

@@ -20,9 +20,15 @@ class Scoring(NamedTuple):
     """What differs between clusters and pods."""
 
     spreads: bool = True
-    """A controller's pods are spread by default. A Job's, or bare pods, are not."""
+    """A controller's pods are spread by default, but a Job's or bare pods are not, and soft rules
+    of a pod's own replace the default. So some trials do without."""
     rewards_balance_gained: bool = False
     """As from Kubernetes 1.36."""
+
+    def spreads_pods_of(self, workload: Workload) -> bool:
+        """A StatefulSet's always are: otherwise any one zone would need room for all its volumes."""
+        has_own = workload.host_spreads or workload.zone_spreads
+        return not has_own and (self.spreads or workload.key[0] == "StatefulSet")
 
 
 class _Tally(NamedTuple):
@@ -95,7 +101,7 @@ class Scheduler:
             while tallies:
                 usable = tallies.pop().admitted(usable)
         by_host = [tally for tally in tallies if not tally.rule.by_zone]
-        spreads = self.scoring.spreads and not (workload.host_spreads or workload.zone_spreads)
+        spreads = self.scoring.spreads_pods_of(workload)
         queues: dict[Hashable, Queue] = {}
 
         def enqueue(nodes: Iterable[int]) -> None:

@@ -103,8 +103,12 @@ class ReplaySizer:
         """With this many nodes each pod has one to itself in any zone, so more cannot help."""
         return self.lower_bound(template) + (self.replay.pods + 2) * len(template.zones)
 
-    def with_smallest_disks(self, pools: Sequence[Pool]) -> list[Pool]:
-        return self.packer.with_smallest_disks(pools, self.passes)
+    def with_smallest_disk(self, pool: Pool) -> Pool:
+        return self.packer.with_smallest_disk(pool, lambda smaller: self.passes([smaller]))
+
+    def with_smallest_disks(self, first: Pool, second: Pool) -> list[Pool]:
+        first = self.packer.with_smallest_disk(first, lambda each: self.passes([each, second]))
+        return [first, self.packer.with_smallest_disk(second, lambda s: self.passes([first, s]))]
 
     def _counts(self, template: NodeTemplate, is_wanted: Callable[[int], bool]) -> list[int]:
         """The counts worth trying, from the tight packing's up."""

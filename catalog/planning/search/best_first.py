@@ -23,7 +23,7 @@ class Sizer(Protocol):
     def single_pool(self, template: NodeTemplate, is_wanted: Callable[[int], bool]) -> Pool | None:
         """The smallest pool that will do. It may give up on counts that are not wanted."""
 
-    def with_smallest_disks(self, pools: Sequence[Pool]) -> list[Pool]: ...
+    def with_smallest_disk(self, pool: Pool) -> Pool: ...
 
 
 def best_pools(
@@ -49,6 +49,6 @@ def best_pools(
 
         if is_wanted(sizer.lower_bound(template)):
             if pool := sizer.single_pool(template, is_wanted):
-                (pool,) = sizer.with_smallest_disks([pool])
+                pool = sizer.with_smallest_disk(pool)
                 insort(found, score(pool.template, pool.nodes))
             yield template, pool

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from catalog.planning.constraints import UNNAMED_ZONES, Taint
 from catalog.planning.model import NodeTemplate, Survive, Workload
 from catalog.planning.offers.markets import Market, is_for_production
-from catalog.planning.rules import OtherPools, PoolRules
+from catalog.planning.rules import PoolRules
 from catalog.planning.search.groups import WorkloadGroup, group_workloads, merge_down
 from catalog.planning.search.needs import choose_zones, pool_needs
 from catalog.planning.search.platform_pods import host_group, hosting
@@ -111,13 +111,6 @@ def _rules(
     zones: tuple[str, ...],
     shared: PoolRules,
 ) -> PoolRules:
-    others = [each for each in groups if each is not group]
-    is_selected = any(group.labels.items() <= each.labels.items() for each in others)
-    are_tainted = not any(
-        all(map(workload.tolerates, taints[each]))
-        for each in others
-        for workload in group.workloads
-    )
     offered = {zone for offer in group.offers for zone in offer.zones}.union(UNNAMED_ZONES)
     if zones and not group.zones:
         title = group.workloads[0].title
@@ -130,5 +123,5 @@ def _rules(
         zones=tuple(zone for zone in group.zones if zone in offered),
         min_nodes=shared.min_nodes if group is groups[0] else 1,
         fills_every_zone=is_main,
-        other_pools=OtherPools(zones, is_selected, are_tainted) if others else None,
+        has_other_pools=len(groups) > 1,
     )

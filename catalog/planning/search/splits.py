@@ -50,7 +50,7 @@ class SplitSearch:
         while splits and sizer.replay.steps < last_step:
             pools = _balanced(splits.pop().counts)
             if self._is_legal(pools) and sizer.passes(pools):
-                screened.append(sizer.with_smallest_disks(pools))
+                screened.append(sizer.with_smallest_disks(*pools))
                 to_beat = min(to_beat, self._cost(pools)) * WORTH_ANOTHER_TRY
                 splits = self._splits(types, to_beat)
         may_strand = sizer.stranded([single]).keys()
