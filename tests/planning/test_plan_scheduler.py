@@ -32,9 +32,13 @@ def failures(cluster, seed):
 
 def pending(cluster, deployments, cloud, survive):
     """What stays Pending in each order of creation, or after the loss that follows it."""
-    (plan,) = catalog.plan(
-        manifests=deployments, cloud=cloud, arch="amd64", survive=survive
-    ).to_records()
+    (row,) = catalog.plan(manifests=deployments, cloud=cloud, arch="amd64", survive=survive)
+    plan = row.to_record()
+    deployments = deployments + [
+        deployment(each.key[2], each.replicas, spec(f"{each.cpu}m", str(each.memory)))
+        for each in {w: None for pool in row.cluster.pools for w in pool.workloads}
+        if each.is_platform_pod
+    ]
     assert plan["not_honoured"] == []
     stranded = Counter({s["workload"].rpartition("/")[2]: s["pods"] for s in plan["stranded"]})
     with catalog.connect() as connection:

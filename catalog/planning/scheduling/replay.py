@@ -51,6 +51,9 @@ class Replay:
         self.templates, self.excused = templates, excused
         self.empty_nodes = EmptyNodes(templates)
         self.pods = sum(workload.replicas for workload in templates.pods)
+        pods, requests = templates.pods, templates.resources.requests
+        self._largest = [max(each) for each in zip(*(requests[w] for w in pods), strict=True)]
+        self._has_ties = any(templates.peer_rules[w] or VOLUMES in w.other_requests for w in pods)
         self.steps = 0
         """The work done so far. Searches limit this, not seconds, so that they are repeatable."""
 
@@ -91,9 +94,9 @@ class Replay:
         self, pools: Sequence[Pool], trials: range, watched: Collection[Workload] | None = None
     ) -> Outcome:
         """Stops at the first trial that fails. With `watched`, only those pods can fail one."""
-        cluster = self._cluster(pools)
-        if self._is_sure(cluster):
+        if self.is_sure(pools):
             return Outcome()
+        cluster = self._cluster(pools)
         stranded, size = Counter[Workload](), self._sizes(cluster).__getitem__
         for number in trials:
             trial = _Trial(self, cluster, number, size, watched)
@@ -113,24 +116,23 @@ class Replay:
                 held[node].append((workload, pods))
         return list(map(PlannedNode, cluster.pool_of, cluster.zone_of, map(tuple, held)))
 
-    def _is_sure(self, cluster: Cluster) -> bool:
+    def is_sure(self, pools: Sequence[Pool]) -> bool:
         """Whether no order can fail, as the nodes would hold the pods if each were the largest.
 
         That settles any number of like pods without a replay.
         """
-        pods = self.templates.pods
-        if any(self.templates.peer_rules[w] or VOLUMES in w.other_requests for w in pods):
+        if self._has_ties:
             return False
-        largest = [max(each) for each in zip(*(cluster.requests[w] for w in pods), strict=True)]
-        places = Counter[Zone]()
-        on_one_node = 0
-        for empty, nodes in cluster.alike:
-            if len(empty.takes) < len(pods):
-                return False
-            amounts = zip(empty.available, largest, strict=False)
-            each = min((has // need for has, need in amounts if need), default=0)
-            places[empty.node.zone] += each * len(nodes)
-            on_one_node = max(on_one_node, each)
+        places, on_one_node = Counter[Zone](), 0
+        for pool in pools:
+            for zone, nodes in pool.nodes_by_zone.items():
+                empty = self.empty_nodes.of(pool.template, zone)
+                if len(empty.takes) < len(self.templates.pods):
+                    return False
+                amounts = zip(empty.available, self._largest, strict=False)
+                each = min((has // need for has, need in amounts if need), default=0)
+                places[zone] += each * nodes
+                on_one_node = max(on_one_node, each)
         lost = {Survive.none: 0, Survive.node: on_one_node, Survive.zone: max(places.values())}
         return places.total() - lost[self.templates.rules.survive] >= self.pods
 

@@ -91,6 +91,10 @@ class ReplaySizer:
             if nodes <= FEW_NODES and passes(nodes):
                 return Pool.balanced(template, nodes)
         counts = [nodes for nodes in counts if nodes > FEW_NODES]
+        # A count that needs no replay is taken, unless it is over a step above the least.
+        for nodes in range(counts[0], int(counts[0] * COUNT_STEP) + 1) if counts else ():
+            if self.replay.is_sure([pool := Pool.balanced(template, template.creatable(nodes))]):
+                return pool
         # A hard spread can fail on one count and pass on a smaller one.
         tops = range(len(counts))[::-1][: 3 if self._has_zone_rules else 1]
         enough = next((at for at in tops if passes(counts[at])), None)
