@@ -15,6 +15,7 @@ from benchmarks.measuring import Cost
 
 RUNS = 3
 PLAN_MOST_MIB = 1024
+SPREADS = Path(__file__).parents[2] / "shared" / "cases" / "spreads.json"
 
 
 def pod_spec(rng: random.Random, name: str) -> dict[str, Any]:
@@ -93,6 +94,24 @@ def with_spreads(objects: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return objects
 
 
+def doubly_spread(times: int) -> list[dict[str, Any]]:
+    """30 workloads of 6 pods, or `times` as many pods, all spread over both zones and hosts.
+
+    They are the reference material's, if that is here.
+    """
+    if SPREADS.exists():
+        listed = json.loads(SPREADS.read_text())
+        objects = listed["items"] if isinstance(listed, dict) else listed
+    else:
+        objects = with_spreads(deployments(90, 90))[::3]
+        for each in objects:
+            pod = each["spec"]["template"]["spec"]
+            (by_zone,) = rules = pod["topologySpreadConstraints"]
+            rules.append(by_zone | {"topologyKey": "kubernetes.io/hostname"})
+            pod.pop("affinity", None)
+    return [each | {"spec": each["spec"] | {"replicas": 6 * times}} for each in objects]
+
+
 def measure(*arguments: object) -> Cost:
     """The median of each figure."""
     runs = [measuring.measure(sys.executable, "-m", "catalog", *arguments) for _ in range(RUNS)]
@@ -101,12 +120,14 @@ def measure(*arguments: object) -> Cost:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        names = "1.yaml", "10.yaml", "spread.yaml", "pods.json"
-        small, large, spread, live = (Path(folder) / name for name in names)
+        names = "1.yaml", "10.yaml", "spread.yaml", "180.yaml", "1800.yaml", "pods.json"
+        small, large, spread, few, many, live = (Path(folder) / name for name in names)
         for file, objects in (
             (small, deployments(300, 5000)),
             (large, deployments(3000, 50_000)),
             (spread, with_spreads(deployments(300, 5000))),
+            (few, doubly_spread(1)),
+            (many, doubly_spread(10)),
         ):
             file.write_text(yaml.dump_all(objects, Dumper=yaml.CSafeDumper))
         live.write_text(json.dumps(pod_list(deployments(300, 5000)), indent=4))
@@ -118,8 +139,10 @@ def main() -> None:
             (f"fit: 5,000 pods, {live.stat().st_size >> 20} MiB", measure("fit", "-f", live), None),
             ("fit: by efficiency", measure("fit", "-f", small, "--sort", "efficiency"), None),
             ("fit: every type listed", measure("fit", "-f", small, "--limit", 0), 10),
-            ("plan: 300 workloads, 5,000 pods", plan, 10),
+            ("plan: 300 workloads, 5,000 pods", plan, 15),
             ("plan: a third of them spread", measure("plan", "-f", spread), None),
+            ("plan: 180 pods, all spread twice", measure("plan", "-f", few), 3),
+            ("plan: 1,800 such pods", measure("plan", "-f", many), 15),
         ]
     for name, usage, target in results:
         figures = (

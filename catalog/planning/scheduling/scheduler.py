@@ -26,7 +26,7 @@ class Scoring(NamedTuple):
     """As from Kubernetes 1.36."""
 
     def spreads_pods_of(self, workload: Workload) -> bool:
-        """A StatefulSet's always are: otherwise any one zone would need room for all its volumes."""
+        """A StatefulSet's always are, or any one zone would need room for all its volumes."""
         has_own = workload.host_spreads or workload.zone_spreads
         return not has_own and (self.spreads or workload.key[0] == "StatefulSet")
 
