@@ -79,7 +79,7 @@ def _answer(
     elif request.placement:
         pool = _best(rows, ranking, pods)
         notes += map(Note, [summaries.pool_heading(pool), *steps])
-        placement = tuple(placement_rows(sizer.placement([pool]).nodes(), [None]))
+        placement = tuple(placement_rows(sizer.placement(pool).nodes(), [None]))
     else:
         notes += (Note(text, "about_rows") for text in _about_rows(rows, question))
         if rows and len(sizer.demand.shapes) > 1:

@@ -90,7 +90,7 @@ class Referee:
         self.owners, self.lost = {}, set()
 
     def __enter__(self):
-        self.cluster.connection.close()  # The server drops an idle one. The next call opens another.
+        self.cluster.connection.close()  # The server drops an idle one; the next call reopens it.
         self._add_nodes(self.nodes)
         for name, deployment in self.deployments.items():  # The scheduler spreads its pods by this.
             spec = deployment["spec"] | {"selector": {"matchLabels": {"app": name}}}

@@ -19,8 +19,8 @@ from catalog.planning.templates import Templates
 
 MOST_TRIALS, LEAST_TRIALS = 140, 3
 STEPS_TO_CONFIRM = 170_000
-"""The cheapest pools that pass N trials fail about one in 4 × N further ones, so small clusters
-get many. docs/plan.md has the measurements."""
+"""Of 15 teams' pools that passed 6 trials, 28 trials failed 6. So a cluster gets as many as this
+pays for, which is about half a second."""
 FEW_TRIALS, MARGIN = 24, 0.05
 """A cluster too large for that many must pass with MARGIN ÷ trials of each node unused."""
 MOST_NODES_LOST = 7
