@@ -97,6 +97,33 @@ def test_what_had_no_rows_last_night_is_compared_with_its_size_before():
     assert found == [("a", "smaller_than_before")]
 
 
+@pytest.mark.parametrize(("implausible", "held"), [(5, 0), (6, 10)])
+def test_a_field_that_is_mostly_implausible_has_its_other_changes_held(implausible, held):
+    connection = database.connect()
+    connection.execute(f"""
+        create table paired_shapes as
+        select
+            'aws' as cloud, range as instance_type, 'ipv4_per_eni' as field,
+            '2' as scraped_value, '4' as last_good
+        from range(10);
+        create table implausible_shapes as
+        select *, 'implausible' as reason from paired_shapes limit {implausible}""")
+    models.run(connection, ["suspect_scrape_shapes"], ["paired_shapes", "implausible_shapes"])
+    assert connection.execute("select count(*) from suspect_scrape_shapes").fetchall() == [(held,)]
+
+
+def test_only_a_plausible_doubt_lapses_when_no_scrape_repeats_it():
+    connection = database.connect()
+    connection.execute("""
+        create table raw_build as select 7 as stale_before;
+        create table previous_doubts as
+        from (values ('changed_shape', 6), ('changed_shape', 7), ('implausible', 6))
+            as earlier (reason, last_seen_at)""")
+    models.run(connection, ["standing_doubts"], ["previous_doubts"])
+    standing = connection.execute("from standing_doubts order by all").fetchall()
+    assert standing == [("changed_shape", 7), ("implausible", 6)]
+
+
 def lines(tables, moves):
     rows = [
         {"key": f"{name}/{region}", "instance_type": name, "region": region, "value": str(factor)}
