@@ -9,8 +9,9 @@ in memory.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import duckdb
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
@@ -19,7 +20,9 @@ from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import TokenError
 
 from catalog.common import database
+from catalog.common.errors import InputError
 from catalog.common.records import FORMULA_STARTS
+from catalog.nodes.own import numerals
 
 _READER = re.compile(
     r"read_(csv|json|ndjson)(_auto)?|read_(parquet|text)|parquet_(scan|schema|metadata)|sniff_csv",
@@ -28,6 +31,7 @@ _READER = re.compile(
 _DATA_FILE = re.compile(r".+\.(csv|tsv|parquet|json|jsonl|ndjson)(\.gz|\.zst)?", re.IGNORECASE)
 _BEFORE_A_TABLE = ("from", "join", "describe", "summarize", "pivot", "unpivot")
 _AFTER_THE_TABLES = ("select", "where", "group by", "order by", "having", "qualify", "values")
+_NUMBER_OPTIONS = re.compile(r"thousands|decimal_separator|types|columns|all_varchar", re.I)
 _NUMBERS = count(1)
 
 
@@ -43,6 +47,8 @@ def with_files_loaded(release: DuckDBPyConnection, statement: str) -> str:
         table = f"file_{next(_NUMBERS)}"
         with database.connect() as files:
             _pass(files.sql(f"from {statement[start:end]}"), release, table)
+            with suppress(duckdb.Error):  # It may be readable only with the query's own options.
+                _refuse_ambiguous_numbers(files, statement[start:end])
         before, after = f"{statement[:start]} temp.main.{table} ", statement[end:]
         statement = f"{before}as {database.identifier(alias)} {after}"
         try:
@@ -50,6 +56,35 @@ def with_files_loaded(release: DuckDBPyConnection, statement: str) -> str:
         except duckdb.ParserException:  # It has an alias of its own, or can take none.
             statement = before + after
     return statement
+
+
+def _refuse_ambiguous_numbers(files: DuckDBPyConnection, source: str) -> None:
+    """DuckDB reads 1.200 as 1.2. Where CSV has semicolons, that usually means 1,200."""
+    tokens = _tokens(source)
+    reader = tokens[0].text.lower() if "(" in map(_word, tokens) else None
+    if reader is None:
+        path = "".join(token.text for token in tokens)
+    else:
+        path = next((token.text for token in tokens if token.token_type is TokenType.STRING), "")
+    is_csv = reader.startswith("read_csv") if reader else ".csv" in path.lower()
+    if not is_csv or _NUMBER_OPTIONS.search(source.replace(path, "")):
+        return
+    for name in files.execute(f"from glob({database.literal(path)})").fetchall():
+        file = database.one_file(Path(name[0]))
+        if files.execute(f"select delimiter from sniff_csv({file})").fetchall() != [(";",)]:
+            continue
+        texts = files.sql(f"from read_csv({file}, all_varchar = true)")
+        typed = files.sql(f"from read_csv({file})")
+        for column, kind in zip(texts.columns, typed.types, strict=False):
+            values = texts.select(database.identifier(column)).distinct()
+            cells = [cell for (cell,) in values.fetchall() if cell] if kind.id == "double" else []
+            unsure = next(filter(numerals.EITHER_WAY.fullmatch, cells), None)
+            if unsure and "." not in numerals.decimal_marks(cells):
+                raise InputError(
+                    f"{name[0]}, {column}: {unsure} is ambiguous, as the point may part thousands. "
+                    "Use read_csv(..., thousands = '.', decimal_separator = ',') if it does, or "
+                    "read_csv(..., decimal_separator = '.') if not."
+                )
 
 
 def copy_out(release: DuckDBPyConnection, statement: str) -> int | None:

@@ -16,7 +16,7 @@ EXPORTS = [
     "Q3 inventory;;\n\nOwner;VM Size;Location;Qty;Name;TYPE\n"
     "a;M5.Large;US East (N. Virginia);12;web;Virtual machine\n;;;;;\n"
     "b;Standard D4s v5 (4 vcpus, 16 GiB memory);(US) East US;2,00;db;Virtual machine\n"
-    "c;n2-standard-4;us-east1 (South Carolina);1 200;ci;Virtual machine\nTotal;;;1214;;\n",
+    "c;n2-standard-4;us-east1 (South Carolina);1.200;ci;Virtual machine\nTotal;;;1214;;\n",
     "\ufeffName\tInstance Type\tAvailability Zone\tPlatform details\tInstances\r\n"
     "web\tm5.large\tus-east-1c\tLinux/UNIX\t12\r\n"
     "db\td4s_v5\tEast US (Zone 2)\tUbuntu 24.04\t2\r\n"
@@ -109,7 +109,7 @@ def test_each_clouds_own_listing(fleet):
         ("host,size_gb\na,4\n", "found no header row"),
         ("type,count\nm5.large,4\n", "no column `region`"),
         ("type,region,count\nm5.large,us-east-1,many\n", "line 2, count: 'many' is not a number"),
-        ("type;region;count\nm5.large;us-east-1;1.200\n", "ambiguous"),
+        ("type;region;count\nm5.large;us-east-1;12.000\n", "ambiguous"),
         ('{"Volumes": []}', "names no instance type"),
         ('{"Reservations": []}', "lists no machines"),
     ],

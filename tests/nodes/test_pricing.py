@@ -98,3 +98,9 @@ def test_with_pricing_json_and_csv_carry_the_price(run):
 def test_pricing_needs_a_type(run):
     with pytest.raises(InputError, match="`pricing=` needs an instance type"):
         run("show", "--capacity-cpu", "4", "--capacity-memory", "16Gi", "--pricing", "spot")
+
+
+def test_a_region_by_its_display_name(run):
+    assert cells(run("show", "m5.large", "--region", "US East (N. Virginia)"), "us-east-1")
+    with pytest.raises(InputError, match="this release has no region 'atlantis'"):
+        run("show", "m5.large", "--region", "Atlantis")

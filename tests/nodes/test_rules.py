@@ -144,6 +144,7 @@ EXAMPLES = [
     case("k3s", {"capacity_ephemeral_bytes": 2**28}, disk=2**28 - 13421773),
     case("microk8s", {"disk_gib": 20}, disk=19 * GI),
     case("talos", COUNTED, cpu=3950, memory=15516, pods=110),
+    case("talos-1.6", {"capacity_memory_kib": 2954700}, cpu=3950, system=192, eviction=100),
     case("openshift-static", COUNTED, cpu=3500, memory=14876, pods=250),
     case("openshift-auto", COUNTED, cpu=3500, memory=14876, pods=250),
     *(
@@ -174,7 +175,7 @@ def test_worked_example(computed, at):
 def test_every_profile_has_an_example_and_each_cloud_one_default(db):
     profiles = lookup.all_profiles(db)
     assert set(profiles) == {given["profile"] for given, _ in EXAMPLES}
-    assert len(profiles) == 31
+    assert len(profiles) == 32
     assert [name for name, row in profiles.items() if row["is_default"]] == [
         "aks-overlay",
         "eks-al2023-managed",

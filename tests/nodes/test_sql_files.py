@@ -59,6 +59,23 @@ def test_a_file_can_be_described_and_pivoted(ask):
     assert pivoted == [{"m5.large": 3, "n2-standard-4": 2}]
 
 
+def test_a_point_that_may_part_thousands_is_not_guessed_at(ask):
+    Path("german.csv").write_text("instance_type;nodes\nm5.large;12\nc5.xlarge;1.200\n")
+    Path("prices.csv").write_text("instance_type;usd\nm5.large;0.096\nc5.metal;4.080\n")
+    for source in ("'german.csv'", "german.csv", "read_csv('ger*.csv', header = true)"):
+        with pytest.raises(InputError, match=r"nodes: 1\.200 is ambiguous"):
+            ask(f"select sum(nodes) from {source}")
+    told = "read_csv('german.csv', thousands = '.', decimal_separator = ',')"
+    assert ask(f"select sum(nodes) as n from {told}") == [{"n": 1212}]
+    assert ask("select max(usd) as usd from 'prices.csv'") == [{"usd": 4.08}]
+
+
+def test_a_query_on_standard_input_in_another_encoding(run):
+    assert "é" in run("sql", stdin="select 'é'".encode("utf-16"))
+    with pytest.raises(InputError, match="not UTF-8 text"):
+        run("sql", stdin="select 'é'".encode("latin-1"))
+
+
 def test_a_result_is_copied_out(run, ask):
     query = "select sum(nodes) as n, '=1+1' as text, 0.096 as usd from 'fleet.csv'"
     run("sql", f"copy ({query}) to 'a.csv' (delimiter ';'); copy ({query}) to 'a' (format json)")

@@ -103,6 +103,7 @@ def test_labels_and_figures_pick_the_profile(verify):
         "k0s": node({}, "v1.34.0+k0s", 4, 0, counted, 100, 110),
         "microk8s": node({"microk8s.io/cluster": "true"}, "v1.34.0", 4, 0, counted, 100, 110),
         "talos": node({}, "v1.34.0", 4, 50, counted, 484, 110, "Talos (v1.11.0)"),
+        "talos-1.6": node({}, "v1.29.0", 4, 50, 2954700, 292, 110, "Talos (v1.6.0)"),
         "openshift-static": node(OPENSHIFT, "v1.33.0", 4, 500, 64000 * MI, 1124, 250),
         "openshift-auto": node(OPENSHIFT, "v1.34.1", 4, 500, 64000 * MI, 4196, 250),
         "openshift-auto-420": node(OPENSHIFT, "v1.28.13", 4, 80, 32483080, 3172, 250),
@@ -266,3 +267,16 @@ def test_real_nodes_differ_only_as_their_notes_say(verify, full_home, monkeypatc
         expected = {term for words, term in noted.items() if words in row["note"]}
         assert set(causes(verdict)) - {"max pods"} == expected, row
         assert verdict["status"] != "skipped"
+
+
+def test_the_spot_labels_that_people_set_by_hand(run):
+    sizes = {"cpu": "2", "memory": "7900000Ki", "pods": "110"}
+    place = {
+        "node.kubernetes.io/instance-type": "m5.large",
+        "topology.kubernetes.io/region": "us-east-1",
+    }
+    marks = [{"lifecycle": "OnDemand"}, {"node-lifecycle": "spot"}, {"lifecycle": "EC2Spot"}]
+    nodes = json.dumps([kubectl_node("a", place | each, sizes, sizes) for each in marks])
+    found = json.loads(run("verify", "-", "--format", "json", stdin=nodes))
+    on_demand, *spot = (row["usd_per_month"] for row in found)
+    assert on_demand == 70.08 and spot[0] == spot[1] < 40

@@ -6,7 +6,7 @@ from typing import Any
 
 from catalog.common.errors import InputError
 from catalog.nodes.fleet.machine import Machine, system, why_not_on_demand
-from catalog.nodes.own import sheets
+from catalog.nodes.own import numerals, sheets
 from catalog.nodes.own.entries import NO_VALUE, Entry, fold
 
 MAX_COUNT = 10**7
@@ -44,13 +44,13 @@ def machines(text: str, source: str, *, needs_region: bool) -> Iterator[Machine]
     if needs_region and "region" not in columns:
         raise InputError(f"{source} has no column `region`. Add one, or give `region=` for all.")
     for where, cells in sheet.rows:
-        yield _machine(where, cells, columns, sheet.is_point_decimal)
+        yield _machine(where, cells, columns)
 
 
 def from_record(record: Mapping[Any, Any], where: str) -> Machine | None:
     """None if no key stands for the type."""
     columns = _columns(tuple(map(str, record)))
-    return _machine(where, list(record.values()), columns, True) if "type" in columns else None
+    return _machine(where, list(record.values()), columns) if "type" in columns else None
 
 
 def _field_of(header: str) -> str | None:
@@ -64,15 +64,16 @@ def _columns(headers: tuple[str, ...]) -> dict[str, int]:
     return {field: at for (field, _), at in reversed(known)}
 
 
-def _machine(
-    where: str, cells: Sequence[Any], columns: Mapping[str, int], is_point_decimal: bool
-) -> Machine:
+def _machine(where: str, cells: Sequence[Any], columns: Mapping[str, int]) -> Machine:
     given = {
         field: text
         for field, at in columns.items()
         if at < len(cells) and (text := _text(cells[at]))
     }
-    count = Entry(where, given, is_point_decimal).whole("count", 0, MAX_COUNT)
+    typed = given.get("count", "")
+    if numerals.EITHER_WAY.fullmatch(typed) and not typed.endswith("000"):
+        given["count"] = typed[:-4] + typed[-3:]  # A count is whole, so the mark parts thousands.
+    count = Entry(where, given, is_point_decimal=False).whole("count", 0, MAX_COUNT)
     return Machine(
         given.get("name"),
         given.get("type"),

@@ -40,7 +40,8 @@ def candidates(node: RealNode) -> list[str]:
     if labelled("microk8s.io/", "node.kubernetes.io/microk8s-"):
         return ["microk8s", "tiered"]
     if "talos" in image:
-        return ["talos", "tiered"]
+        is_early = re.search(r"v1\.[1-7]\.", image)
+        return [*(["talos-1.6", "talos"] if is_early else ["talos"]), "tiered"]
     if labelled("worker.gardener.cloud/"):
         return ["gardener"]
     if labelled("kops.k8s.io/"):

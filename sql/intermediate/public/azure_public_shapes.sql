@@ -42,6 +42,11 @@ select
     if(name.features like '%p%' or name.rest like '%\_GB_00\_%' escape '\', 'arm64', 'amd64')
         as architecture,
     accelerators,
+    -- By those rules too, from v5 on a general size has a local disk only if its name has a `d`.
+    case
+        when regexp_full_match(instance_type, 'Standard_([DEF][\d-]+[a-ce-z]*_v[5-9]|B\w+_v2)')
+            then 0
+    end as temp_disk_mib,
     disk_limit_at(limits, billed_vcpus) as max_attached_disks,
     'calculator' as shape_source,
     concat_ws(
