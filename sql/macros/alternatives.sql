@@ -34,7 +34,10 @@ create or replace macro capabilities() as table (
         (round(100 * listed.cpu_score) * listed.vcpus)::bigint as cpu_work,
         listed.cpu_score_source = 'inferred' as is_inferred,
         listed.local_disk_gib,
-        if(listed.accelerators = 0, 'none', listed.accelerator_model) as accelerator,
+        case
+            when listed.accelerators = 0 then 'none'
+            else listed.accelerator_model
+        end as accelerator,
         listed.accelerators,
         listed.accelerator_memory_gib,
         listed.is_burstable,

@@ -293,9 +293,11 @@ columns:
       The work that one vCPU does when all are busy. 1.00 is an m6i's. Null where the CPU is unknown or
       has no row in `cpu_scores`.
     min: 0.1
-    if_absent: cpu_rating(cpu_model, threads_for_each_core(vcpus, cores)).score
+    if_absent: >-
+      cpu_rating(cpu_model, threads_for_each_core(cloud, instance_type, family, vcpus, cores)).score
   cpu_score_source:
     type: varchar
     description: Whether the score was measured on this CPU model, or inferred from a similar one.
     values: [measured, inferred]
-    if_absent: cpu_rating(cpu_model, threads_for_each_core(vcpus, cores)).source
+    if_absent: >-
+      cpu_rating(cpu_model, threads_for_each_core(cloud, instance_type, family, vcpus, cores)).source

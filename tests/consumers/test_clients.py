@@ -21,6 +21,7 @@ MACRO_CALLS = [
     "with mine as (select 'k3s' as profile, 4 vcpus, 8192 memory_mib) from node_terms('mine')",
     "from fit(250, 512, replicas := 40, cpu_limit_millicores := 500)",
     "from fit(100, 4096, region := 'us-east-1', profile := 'eks-auto', spot := true, agents := 1)",
+    "from alternatives('m5.large', 'us-east-1')",
     "from prices_at('2100-01-01') order by all",
     "from prices_at(now()) order by all",
     "from rates_at(now()) order by all",
