@@ -26,7 +26,10 @@ create or replace macro volume_usd_per_month(
             + case
                 when mib_per_second is not null and listed.usd_per_mib_per_second_month is not null
                     then
-                        greatest(0, mib_per_second - if(listed.listed_type = 'gp3', 125, 140))
+                        greatest(0, mib_per_second - case
+                            when listed.listed_type = 'gp3' then 125
+                            else 140
+                        end)
                         * listed.usd_per_mib_per_second_month
                 when listed.billed_mib_per_second_per_gib = 0 then 0
                 else least(

@@ -28,18 +28,20 @@ create or replace macro fit_offers(
             price.cloud,
             price.instance_type,
             price.region,
-            if(asked.wants_spot, price.spot_stated_at, price.stated_at) as stated_at,
-            if(asked.wants_spot, price.spot_stale_at, price.stale_at) as stale_at,
-            has_expired(if(asked.wants_spot, price.spot_expires_at, price.expires_at))
-                as is_expired,
+            case when asked.wants_spot then price.spot_stated_at else price.stated_at end
+                as basis_stated_at,
+            basis_stated_at as stated_at,
+            case when asked.wants_spot then price.spot_stale_at else price.stale_at end as stale_at,
+            has_expired(
+                case when asked.wants_spot then price.spot_expires_at else price.expires_at end
+            ) as is_expired,
             case
                 when is_expired then null
                 when asked.wants_spot then price.spot_usd_per_hour
                 else price.on_demand_usd_per_hour
             end as listed_usd_per_hour,
             case
-                when is_expired
-                    then expiry_reason(if(asked.wants_spot, price.spot_stated_at, price.stated_at))
+                when is_expired then expiry_reason(basis_stated_at)
                 when asked.wants_spot
                     then coalesce(price.spot_unpriced_reason, 'No spot price is published.')
                 when asked.wants_plan then 'No price is published under ' || pricing || '.'
