@@ -73,7 +73,7 @@ def test_what_only_an_account_priced_goes_stale_and_expires_without_it(clouds, l
     world.add_plans(clouds.rows)
     nights.night(["aws"])
     retired = Unit("aws", "prices", "us-east-1")
-    del clouds.rows[retired][0]  # m5.large
+    del clouds.rows[retired][1]  # m5.xlarge
     families = (
         "select count(*) > 0, bool_and(is_stale) from rates where plan = 'savings_plan_family'"
     )
@@ -81,19 +81,21 @@ def test_what_only_an_account_priced_goes_stale_and_expires_without_it(clouds, l
     later(2)
     summary = nights.night(["aws"], public=True)
     assert nights.query(families) == [(True, True)]
-    assert nights.price("m5.large", "us-east-1") == 0.096
+    assert nights.price("m5.xlarge", "us-east-1") == 0.192
     assert [line for line in summary.remarks() if line.startswith("Old: ") and "aws/prices" in line]
     assert summary.is_incomplete
 
     later(40)
     summary = nights.night(["aws"], public=True)
     assert nights.query(families) == [(False, None)]
-    assert nights.price("m5.large", "us-east-1") is None
-    assert nights.price("m5.xlarge", "us-east-1") == 0.192
+    assert nights.price("m5.xlarge", "us-east-1") is None
+    assert nights.price("m5.large", "us-east-1") == 0.096
     assert (summary.remarks(), summary.is_incomplete) == ([], False)
 
 
-@pytest.mark.parametrize(("days", "spot_prices"), [(3, 20), (90, 0)])
+@pytest.mark.parametrize(
+    ("days", "spot_prices"), [pytest.param(3, 20, marks=pytest.mark.slow), (90, 0)]
+)
 def test_a_frozen_files_prices_are_as_old_as_the_file(clouds, days, spot_prices):
     world.add_plans(clouds.rows)
     clouds.frozen_at = datetime.now(UTC) - timedelta(days=days)

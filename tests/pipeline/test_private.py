@@ -72,8 +72,7 @@ def test_they_are_published_only_while_the_user_asks(clouds, later, home, monkey
     assert (offer_rate(), files_with_offer_rates(home)) == (0.048, set())
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("commit", frozen.COMMITS)
+@pytest.mark.parametrize("commit", [pytest.param("21d71c3", marks=pytest.mark.slow), "9be78ae"])
 def test_the_rates_in_an_old_home_are_moved_and_never_exported(commit, home, tmp_path):
     frozen.unpack(commit, home)
     status, _, message = invoke("export-site", tmp_path / "site")

@@ -15,6 +15,7 @@ from catalog.pipeline.archive.archive import now
 from catalog.pipeline.modeling import inputs
 from catalog.pipeline.modeling.night import Night
 from catalog.releases import published
+from catalog.releases.history import rows as history_rows
 
 
 @given(st.lists(st.sets(st.integers(0, 11)), max_size=12))
@@ -73,6 +74,7 @@ def built():
     """A database with every model, built on no scrapes, and the names and kinds of its objects."""
     with database.connect() as connection:
         published.load(connection, None, "previous_")
+        history_rows.create_view(connection, "previous_rate_history", [])
         given = inputs.load(connection, Night(now(), timedelta(7)), [], None)
         before = set(connection.execute(OBJECTS).fetchall())
         models.run(connection, inputs=given)
