@@ -91,7 +91,8 @@ def price_list(
     note_second_hand(connection, ((node["cloud"], name) for name in wanted))
     note_withheld_prices(connection, node["instance_type"], wanted)
     plans = _pricing_plans(connection, node, shown[0]) if shown else ()
-    note_stale_prices(each.price_age_days for each in (*shown, *plans))
+    ages = [each.price_age_days for each in shown] + [each.price_age_days for each in plans]
+    note_stale_prices(ages)
     return PriceList(pricing, shown, 0 if regions else len(offered) - len(shown), plans)
 
 
@@ -166,8 +167,9 @@ def _region_price(node: Row, listed: Row, rate: Row, fee: float | None) -> Regio
     terms: Row = {name: rate.get(name) for name in RATE_FIELDS}
     usd = _with_fee(terms["effective_usd_per_hour"], fee)
     age_days = None if usd is None else rate["age_days"]
-    is_spot = terms["plan"] == "spot"
-    reason = (is_spot and listed["spot_reason"]) or listed["on_demand_reason"]
+    reason = listed["on_demand_reason"]
+    if terms["plan"] == "spot" and listed["spot_reason"]:
+        reason = f"for spot, {listed['spot_reason']}"
 
     def per(amount: float) -> float | None:
         return usd / amount if usd is not None and amount else None

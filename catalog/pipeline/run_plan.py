@@ -54,7 +54,8 @@ class RunPlan:
             interrupted = None
         if interrupted:
             log.info(f"Resuming the run that began at {interrupted.started_at:%Y-%m-%d %H:%M} UTC.")
-        self._run = interrupted or archive.start_run(scope, previous and previous.version)
+        after_release = previous.version if previous else None
+        self._run = interrupted or archive.start_run(scope, after_release)
         self._is_resumed = interrupted is not None
         self._public_regions = _public_regions(previous)
         self._listed: dict[str, list[str]] = {}
