@@ -123,9 +123,8 @@ def _check_history_is_kept(current: Release, live_site: Downloader) -> None:
             return
         live.reuse([current])
         live.fetch_history()
-        ours = History([current.verified(name) for name in current.history_files], current.created)
-        created = Release(current.releases, live.manifest).created
-        if not succession.contains(ours, History([live.path(name) for name in names], created)):
+        theirs = History(Release(current.releases, live.manifest), live.path)
+        if not succession.contains(History(current, current.verified), theirs):
             raise Blocked(
                 f"Release {current.version} does not descend from the live site's {version}, and "
                 "lacks some of its history. Nothing was written. Pull the site into a new home "

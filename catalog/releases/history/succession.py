@@ -4,13 +4,13 @@ This decides where the lineage does not: for older releases, which record none, 
 that was built again elsewhere.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from catalog.common import database
+from catalog.releases.reader import Release
 
 _SAME = (
     *("cloud", "instance_type", "region", "os", "plan", "term_years", "payment", "fee"),
@@ -21,9 +21,18 @@ MEMORY_LIMIT = "1GB"
 
 @dataclass(frozen=True)
 class History:
-    files: Sequence[Path]
-    created: datetime
-    """The time of its release."""
+    release: Release
+    path: Callable[[str], Path]
+    """Where one of the release's files can be read."""
+    damaged: Collection[str] = ()
+
+    def files(self, besides: Collection[str] = ()) -> list[Path]:
+        """`besides` has the checksums of files to leave out."""
+        return [
+            self.path(name)
+            for name in self.release.history_files
+            if name not in self.damaged and self.release.files[name]["hash"] not in besides
+        ]
 
 
 def contains(new: History, old: History) -> bool:
@@ -35,13 +44,14 @@ def contains(new: History, old: History) -> bool:
     from catalog.releases.history import rows
 
     same = " and ".join(f"earlier.{n} is not distinct from later.{n}" for n in _SAME)
+    shared = {entry["hash"] for entry in new.release.files.values()}
     last_change = "select max(greatest(valid_from, valid_to)) from"
     with (
         TemporaryDirectory() as spill,
         database.connect(memory_limit=MEMORY_LIMIT, temp_directory=spill) as connection,
     ):
-        rows.create_view(connection, "earlier", old.files)
-        rows.create_view(connection, "later", new.files)
+        rows.create_view(connection, "earlier", old.files(besides=shared))
+        rows.create_view(connection, "later", new.files())
         [(lacks_a_price, goes_further)] = connection.execute(f"""
             select
                 exists (
@@ -50,4 +60,4 @@ def contains(new: History, old: History) -> bool:
                     and coalesce(later.valid_to, 'infinity') > earlier.valid_from
                 ),
                 ({last_change} later) > ({last_change} earlier)""").fetchall()
-    return not lacks_a_price and bool(goes_further or new.created >= old.created)
+    return not lacks_a_price and bool(goes_further or new.release.created >= old.release.created)

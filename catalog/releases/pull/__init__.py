@@ -10,7 +10,7 @@ from pathlib import Path
 from catalog import web
 from catalog.common import locations
 from catalog.common.errors import Blocked, CatalogError, InputError
-from catalog.releases.history import layout, lineage, succession
+from catalog.releases.history import lineage, succession
 from catalog.releases.history.succession import History
 from catalog.releases.pull import address, latest
 from catalog.releases.pull.download import MissingFile, Progress, downloader_for
@@ -161,15 +161,14 @@ def _gather(
     history = history or bool(held and held.has_history)
     if held and held.has_history == history and held.is_whole():
         if at_stake:
-            _check_contains(held, [held.file(name) for name in held.history_files], at_stake)
+            _check_contains(History(held, held.file), at_stake)
         return held
     others = (each for each in _releases_here(releases) if each.version != staging.version)
     staging.reuse([*filter(None, [held]), *islice(others, RELEASES_SEARCHED)])
     if history:
         history = _fetch_history(staging, may_lack_history and not held)
     if at_stake:
-        files = [staging.path(name) for name in layout.row_files(list(staging.files))]
-        _check_contains(Release(releases, staging.manifest), files, at_stake)
+        _check_contains(History(Release(releases, staging.manifest), staging.path), at_stake)
     staging.fill(history=history)
     _store(releases, staging, is_new=held is None)
     return Release(releases, staging.manifest)
@@ -203,13 +202,13 @@ def _fetch_history(staging: Staging, may_lack_it: bool) -> bool:
     return True
 
 
-def _check_contains(pulled: Release, files: list[Path], ours: Release) -> None:
-    intact = [ours.verified(name) for name in ours.history_files if ours.is_intact(name)]
-    if not succession.contains(History(files, pulled.created), History(intact, ours.created)):
+def _check_contains(pulled: History, ours: Release) -> None:
+    damaged, version = ours.damaged_files(ours.history_files), pulled.release.version
+    if not succession.contains(pulled, History(ours, ours.verified, damaged)):
         raise Blocked(
-            f"Release {pulled.version} lacks history that this home's {ours.version} has, and its "
+            f"Release {version} lacks history that this home's {ours.version} has, and its "
             f"publisher records no rollback. Nothing changed. To take it anyway, add "
-            f"`release={pulled.version}`.",
+            f"`release={version}`.",
             code="history_lost",
         )
 
