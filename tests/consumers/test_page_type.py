@@ -14,6 +14,7 @@ from tests.support import invoke
 pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
 M5 = "cloud=aws&type=m5.large"
+PREPAID = "reserved_standard:3:all_upfront"
 VIEWS = {"catalogue": "search=m5.large", "type": M5}
 TYPES = [
     ("aws", "m5.large", "eks-karpenter"),
@@ -165,6 +166,53 @@ def test_a_region_and_a_platforms_fee_follow_the_choice(page, full, full_site):
     held.pop().continue_()
     assert lines(settled(page), "#plans", "pricing")["on-demand"][:2] == ["$0.1070", "$78.11"]
     assert page.url.endswith(f"#{M5}&region=eu-west-1&profile=eks-auto")
+
+
+def test_sums_up_front_and_windows_prices_equal_sql(page, sample, sample_site):
+    query = """
+        select effective_usd_per_hour, upfront_usd from rates
+        where instance_type = 'm5.large' and os = ? and is_priced_as(rates, ?)"""
+    [(_, upfront)] = sample.connect().execute(query, ["linux", PREPAID]).fetchall()
+    plans = lines(visit(page, sample_site, "type", M5), "#plans", "pricing")
+    assert number(plans[PREPAID][3]) == upfront > 900
+
+    name = "n2-standard-4"
+    [(hourly, _)] = (
+        sample.connect()
+        .execute(query.replace("m5.large", name), ["windows", "on-demand"])
+        .fetchall()
+    )
+    follow(page, f"type={name}").select_option("#os", "windows")
+    expect(settled(page).locator("#summary")).to_contain_text(f"with Windows, ${730 * hourly:.2f}")
+    found = (
+        lines(page, "#plans", "pricing")["on-demand"],
+        lines(page, "#regions", "region")["us-east1"],
+    )
+    assert [number(cells[0]) for cells in found] == rounded([hourly] * 2, 4)
+
+
+def test_a_custom_type_equals_show(page, sample, sample_site, monkeypatch):
+    monkeypatch.setenv("CATALOG_RELEASES", str(sample.releases.store.local))
+    visit(page, sample_site, "type", "type=n2-standard-4")
+    page.get_by_label("vCPUs").fill("5")
+    page.get_by_role("button", name="Show it").click()
+    expect(page.locator("#custom")).to_contain_text("2 to 32 in steps of 2")
+    page.get_by_label("vCPUs").fill("6")
+    page.get_by_label("Memory, GiB").fill("64")
+    page.get_by_role("button", name="Show it").click()
+    name = "n2-custom-6-65536-ext"
+    expect(page.locator("h1")).to_have_text(name)
+    options = ("--release", sample.version, "--pricing", "on-demand", "--format", "json")
+    node = json.loads(invoke("show", name, *options)[1])
+    expected = [node["allocatable_cpu_millicores"], node["allocatable_memory_kib"] / 1024]
+    terms = lines(settled(page), "#allocatable", "term")
+    assert figures(terms["allocatable"][:2]) == rounded(expected, 0)
+    hourly = number(lines(page, "#plans", "pricing")["on-demand"][0])
+    assert [hourly] == rounded([node["prices"][0]["usd_per_hour"]], 4)
+    follow(page, "type=n2-custom-2-32768")
+    expect(page.locator("#notices")).to_contain_text(
+        "at most 16,384 MiB, or more if it ends in -ext"
+    )
 
 
 def test_a_card_that_loads_or_fails_has_no_old_figures(page, sample_site):
