@@ -1,6 +1,7 @@
 """The CPU time that a build spends on its JSON files, and the size of the largest."""
 
 import gzip
+import json
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,14 +11,17 @@ from catalog.pipeline.publishing import json_files, type_files
 from catalog.releases.reader import open_release
 
 release = open_release()
-about = {"version": release.version, "created": release.manifest["created"], "is_sample": False}
+index = json.loads(release.file("json/index.json").read_bytes())
+charts = [name.removeprefix("json/") for name in release.files if name.startswith("json/history/")]
 marts()  # a build has read them by then
 with TemporaryDirectory() as folder:
-    connection, started = release.connect(), time.process_time()
-    json_files.write_files(connection, Path(folder), about)
+    connection = release.connect()
+    release.open_history(connection)
+    started = time.process_time()
+    json_files.write_files(connection, Path(folder), index)
     print(f"JSON files: {time.process_time() - started:.2f} s of CPU (target 1.5 s)")
     started = time.process_time()
-    type_files.write(connection, Path(folder), about, json_files.FORMAT)
+    type_files.write(connection, Path(folder), index, json_files.FORMAT, charts)
     print(f"Types files: {time.process_time() - started:.2f} s of CPU (target 1.5 s)")
     sizes = {p: len(gzip.compress(p.read_bytes(), 6)) for p in Path(folder).glob("json/**/*.json")}
     largest = max(sizes, key=lambda path: sizes[path])

@@ -1,4 +1,6 @@
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +26,12 @@ def full(full_home):
 
 @pytest.fixture(scope="session")
 def public(home_made_once):
-    """Every type that public sources give, in a few regions."""
+    """Every type that public sources give, in a few regions.
+
+    PUBLIC_HOME names a home that is already there.
+    """
+    if ready := os.environ.get("PUBLIC_HOME"):
+        return release_in(Path(ready))
 
     def run():
         regions = "us-east-1,eu-west-1,us-east1,eastus"

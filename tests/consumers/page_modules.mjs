@@ -96,7 +96,7 @@ const CALLS = {
 
   async commands(folder, link) {
     const { question, rows, view, version } = await rowsFor(folder, link);
-    return { fit: fitCommands(question, rows, version), plan: planCommand(question, view.chosen ?? rows[0], version) };
+    return { fit: fitCommands(question, rows, version, view.state.sort), plan: planCommand(question, view.chosen ?? rows[0], version) };
   },
 
   async headline(folder, link) {

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from urllib.parse import quote
 
 import pytest
@@ -9,6 +10,7 @@ import requests
 from playwright.sync_api import expect
 
 from tests.consumers.browser import alter, column, names, settled, visit
+from tests.support import invoke
 
 pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
@@ -70,6 +72,20 @@ def test_the_table_shows_the_figures_of_the_answer(page, sample, sample_site, js
         figures = [row[name] * scale for row in ranked]
         assert amounts(column(page, key)) == pytest.approx(figures, abs=rounding + 1e-6)
     assert column(page, "binds")[0].lower() == ranked[0]["limited_by"]
+
+
+def test_the_order_by_cpu_work_and_the_least_score_are_fits(page, sample, sample_site, monkeypatch):
+    monkeypatch.setenv("CATALOG_RELEASES", str(sample.releases.store.local))
+    visit(page, sample_site, "pod=500m,1Gi,20").get_by_text("More options").click()
+    page.get_by_label("Least CPU score").fill("0,95")
+    page.get_by_role("button", name="Price, CPU work").click()
+    page.get_by_text("The same rows").click()
+    command = page.locator('[data-command="fit"] pre')
+    expect(command).to_contain_text("--min-cpu-score 0.95 --sort cpu-work")
+    rows = json.loads(invoke(*shlex.split(command.inner_text())[1:], "--format=json")[1])[:15]
+    prices = [row["usd_per_cpu_work_hour"] for row in rows]
+    assert amounts(column(page, "cpu_work"))[:15] == pytest.approx(prices, abs=5.1e-5)
+    assert min(amounts(column(page, "cpu_score"))) >= 0.95
 
 
 def test_what_is_typed_comes_back_from_the_link(page, sample_site):

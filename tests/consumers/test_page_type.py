@@ -202,17 +202,34 @@ def test_a_custom_type_equals_show(page, sample, sample_site, monkeypatch):
     page.get_by_role("button", name="Show it").click()
     name = "n2-custom-6-65536-ext"
     expect(page.locator("h1")).to_have_text(name)
-    options = ("--release", sample.version, "--pricing", "on-demand", "--format", "json")
+    options = ("--release", sample.version, "--pricing", "committed_use:1", "--format", "json")
     node = json.loads(invoke("show", name, *options)[1])
     expected = [node["allocatable_cpu_millicores"], node["allocatable_memory_kib"] / 1024]
     terms = lines(settled(page), "#allocatable", "term")
     assert figures(terms["allocatable"][:2]) == rounded(expected, 0)
-    hourly = number(lines(page, "#plans", "pricing")["on-demand"][0])
+    hourly = number(lines(page, "#plans", "pricing")["committed_use:1"][0])
     assert [hourly] == rounded([node["prices"][0]["usd_per_hour"]], 4)
     follow(page, "type=n2-custom-2-32768")
     expect(page.locator("#notices")).to_contain_text(
         "at most 16,384 MiB, or more if it ends in -ext"
     )
+
+
+def test_the_alternatives_are_the_commands(page, sample, sample_site, monkeypatch):
+    monkeypatch.setenv("CATALOG_RELEASES", str(sample.releases.store.local))
+    options = ("--region", "us-east-1", "--release", sample.version, "--format", "json")
+    cheaper = [
+        row
+        for row in json.loads(invoke("alternatives", "m5.xlarge", *options)[1])
+        if row["to_instance_type"]
+    ]
+    shown = lines(visit(page, sample_site, "type", "type=m5.xlarge"), "#alternatives", "change")
+    assert len(cheaper) >= 3
+    assert {change: [number(cells[0])] for change, cells in shown.items()} == {
+        row["change"]: rounded([row["to_usd_per_month"]], 2) for row in cheaper
+    }
+    page.locator("#alternatives a").first.click()
+    expect(page.locator("h1 span").first).to_have_text(cheaper[0]["to_instance_type"])
 
 
 def test_a_card_that_loads_or_fails_has_no_old_figures(page, sample_site):

@@ -94,16 +94,13 @@ function asked(question, markets, gpuMaker) {
     ["--gpus", pod.gpus],
     ["--replicas", pod.count],
   ];
-  const conditions = [
-    !another && question.gpuMaker && `accelerator_manufacturer = '${question.gpuMaker}'`,
-    question.minCpuScore && `cpu_score >= ${question.minCpuScore}`,
-  ];
   /** @type {Options} */
   const ofClouds = [
     ["--region", names((market) => market.region)],
     ["--pricing", pricing !== "on-demand" && pricing],
     ["--arch", question.arch],
-    ["--where", conditions.filter(Boolean).join(" and ")],
+    ["--where", !another && question.gpuMaker && `accelerator_manufacturer = '${question.gpuMaker}'`],
+    ["--min-cpu-score", question.minCpuScore],
     ["--include", question.include.join(",")],
   ];
   /** @type {Options} */
@@ -156,8 +153,9 @@ function zoneOptions(markets, question) {
  * @param {Question} question
  * @param {Row[]} rows
  * @param {string} version of the release
+ * @param {string} sort the table's
  */
-export function fitCommands(question, rows, version) {
+export function fitCommands(question, rows, version, sort) {
   const script = new Script();
   const markets = [...new Set(rows.map((row) => row.market))].sort((a, b) => a.cloud.localeCompare(b.cloud));
   for (const batch of batches(markets, question)) {
@@ -168,7 +166,8 @@ export function fitCommands(question, rows, version) {
     for (const maker of asksForAny ? makers : [question.gpuMaker || GPU_MAKERS[0]]) {
       const { options, files } = asked(question, batch, maker);
       const spares = question.survive !== "none" && question.survive;
-      script.add("fit", [...options, ...zoneOptions(batch, question), ["--survive", spares], ["--release", version]], files);
+      options.push(...zoneOptions(batch, question), ["--survive", spares], ["--sort", sort === "cpu_work" && "cpu-work"]);
+      script.add("fit", [...options, ["--release", version]], files);
     }
   }
   return String(script);

@@ -22,9 +22,9 @@ for (const section of findAll("details", card)) {
 }
 
 function fill() {
-  const { question, all, chosen, version } = view;
+  const { question, all, chosen, version, state } = view;
   const row = chosen?.figures ? chosen : all[0];
-  const commands = { fit: () => fitCommands(question, all, version), plan: () => planCommand(question, row, version) };
+  const commands = { fit: () => fitCommands(question, all, version, state.sort), plan: () => planCommand(question, row, version) };
   for (const section of findAll("details", card)) {
     find("pre", section).textContent = section.open && row ? commands[section.dataset.command]() : "";
     find('[role="status"]', section).textContent = "";
