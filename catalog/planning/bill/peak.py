@@ -16,7 +16,7 @@ def grown(plan: ClusterPlan, peak: Sequence[Workload], search: Search) -> Cluste
     """The plan with each pool's `peak_nodes`, and its bill at both ends."""
     largest = search(peak, _types(plan.pools)) or search(peak, None)
     if largest is None:
-        return replace(plan, autoscaled_usd_per_month=(plan.usd_per_month, None))
+        return _unable_to_grow(plan)
     nodes, lacking = Counter[Pool](), []
     misplaced: dict[tuple[Pool, ...], set[Key]] = {}
     for pool in largest.pools:
@@ -31,7 +31,7 @@ def grown(plan: ClusterPlan, peak: Sequence[Workload], search: Search) -> Cluste
     for homes, keys in misplaced.items():
         alone = search([each for each in peak if each.is_daemon or each.key in keys], _types(homes))
         if alone is None:
-            return replace(plan, autoscaled_usd_per_month=(plan.usd_per_month, None))
+            return _unable_to_grow(plan)
         for home in homes:
             same = (p.nodes for p in alone.pools if _of_its_type(p, _homes(p, homes)) is home)
             nodes[home] = max(nodes[home], sum(same))
@@ -44,6 +44,14 @@ def grown(plan: ClusterPlan, peak: Sequence[Workload], search: Search) -> Cluste
         pools=pools,
         steps=(*plan.steps, *map(_add_pool, lacking)),
         autoscaled_usd_per_month=(plan.usd_per_month, plan.usd_per_month + added),
+    )
+
+
+def _unable_to_grow(plan: ClusterPlan) -> ClusterPlan:
+    return replace(
+        plan,
+        not_honoured=(*plan.not_honoured, "the autoscalers' maximum, which these pools cannot run"),
+        autoscaled_usd_per_month=(plan.usd_per_month, None),
     )
 
 

@@ -1,0 +1,281 @@
+"""The whole bill: volumes, today's cost, spot, commitments, growth, addresses and quotas."""
+
+import json
+import re
+
+import duckdb
+import pytest
+import yaml
+
+import catalog
+from tests.planning.builders import container, controller, deployment, spec, thing
+from tests.support import ROOT, invoke, shared
+
+WEB = deployment("web", 9, spec("500m", "1Gi"))
+M5 = {"type": "m5.large", "platform_daemonsets": False}
+GKE = {"type": "n2-standard-4", "platform_daemonsets": False}
+AKS = {"type": "Standard_D4s_v5", "platform_daemonsets": False}
+
+
+@pytest.fixture(autouse=True)
+def sample(home, sample_home, monkeypatch):
+    monkeypatch.setenv("CATALOG_HOME", str(sample_home))
+
+
+@pytest.fixture
+def cases(home, full_home, monkeypatch):
+    monkeypatch.setenv("CATALOG_HOME", str(full_home))
+    monkeypatch.chdir(shared("cases"))
+
+
+def plan(*objects, **options):
+    return catalog.plan(manifests=objects, **options)[0]
+
+
+def printed(*arguments, objects):
+    status, output, messages = invoke("plan", "-f", "-", *arguments, stdin=json.dumps(objects))
+    assert status == 0, messages
+    return output
+
+
+def stateful(size, storage_class=None, name="db", **access):
+    claim = {"resources": {"requests": {"storage": size}}, "storageClassName": storage_class}
+    templates = [{"metadata": {"name": "data"}, "spec": claim | access}]
+    return controller("StatefulSet", name, spec("500m"), replicas=3, volumeClaimTemplates=templates)
+
+
+def autoscaler(name, least, most, kind="Deployment"):
+    target = {"kind": kind, "name": name}
+    limits = {"minReplicas": least, "maxReplicas": most, "scaleTargetRef": target}
+    return thing("HorizontalPodAutoscaler", name, spec=limits)
+
+
+def nodes_file(folder, version="v1.99.0-eks-1"):
+    labels = {
+        "node.kubernetes.io/instance-type": "m5.xlarge",
+        "topology.kubernetes.io/region": "us-east-1",
+    }
+    sizes = {"cpu": "4", "memory": "16Gi", "pods": "58"}
+    status = {"capacity": sizes, "allocatable": sizes, "nodeInfo": {"kubeletVersion": version}}
+    (folder / "nodes.json").write_text(
+        json.dumps([thing("Node", "a", labels=labels, status=status)] * 5)
+    )
+    return folder / "nodes.json"
+
+
+def test_volumes_are_in_the_total_and_eks_needs_a_default_class():
+    found = plan(stateful("1500M"), **M5)
+    assert [(each.count, each.disk_type, each.gib) for each in found.volumes] == [(3, "gp3", 2)]
+    assert found.volumes_usd_per_month == pytest.approx(3 * 2 * 0.08)
+    rest = found.compute_usd_per_month + found.disk_usd_per_month + 73
+    assert found.usd_per_month == pytest.approx(rest + 0.48)
+    assert any("Create a default StorageClass" in step for step in found.steps)
+    assert not found.not_priced
+
+
+def test_a_class_sets_the_type_and_the_speed():
+    parameters = {"type": "gp3", "iops": "5000", "throughput": "250"}
+    fast = thing("StorageClass", "fast", provisioner="ebs.csi.aws.com", parameters=parameters)
+    found = plan(stateful("100Gi", "fast"), fast, **M5)
+    assert found.volumes_usd_per_month == pytest.approx(3 * (8 + 2000 * 0.005 + 125 * 0.04))
+    assert not found.steps
+
+
+def test_a_regional_disk_costs_double_and_azure_bills_the_next_tier():
+    parameters = {"type": "pd-ssd", "replication-type": "regional-pd"}
+    both = thing("StorageClass", "both", provisioner="pd.csi.storage.gke.io", parameters=parameters)
+    assert plan(stateful("100Gi", "both"), both, **GKE).volumes_usd_per_month == pytest.approx(102)
+    (volumes,) = plan(stateful("200Gi"), zones=1, **AKS).volumes
+    assert (volumes.disk_type, volumes.gib) == ("StandardSSD_LRS", 256)
+    assert volumes.usd_per_month == pytest.approx(3 * 19.2)
+
+
+def test_io2_bills_its_iops_in_three_bands():
+    connection = duckdb.connect()
+    connection.execute("""
+        create macro has_expired(t) as false;
+        create table disk_prices as select
+            'aws' as cloud, 'r' as region, 'io2' as disk_type, null as tier,
+            null::int as max_size_gib,
+            null::double as usd_per_month, 0.125 as usd_per_gib_month, 0.065 as usd_per_iops_month,
+            0.046 as usd_per_iops_month_over_32000, 0.032 as usd_per_iops_month_over_64000,
+            null::double as usd_per_mib_per_second_month, 0 as billed_iops_per_gib,
+            0 as most_billed_iops, 0 as billed_mib_per_second_per_gib,
+            0 as most_billed_mib_per_second, null as expires_at
+    """)
+    connection.execute((ROOT / "sql/macros/boot_disk.sql").read_text())
+    (usd,) = connection.execute(
+        "select volume_usd_per_month('aws', 'r', 'io2', 2000, 100000, null)"
+    ).fetchone()
+    assert usd == pytest.approx(250 + 32_000 * 0.065 + 32_000 * 0.046 + 36_000 * 0.032)
+
+
+def test_what_has_no_price_is_named_beside_the_total():
+    share = stateful("5Gi", "efs-sc", accessModes=["ReadWriteMany"])
+    objects = [share, thing("Service", "front", spec={"type": "LoadBalancer"})]
+    assert plan(*objects, **M5).not_priced == (
+        "3 volumes of StatefulSet db (efs-sc, 5 GiB)",
+        "the load balancer of Service front",
+    )
+    text = " ".join(printed("--type", "m5.large", objects=objects).split())
+    assert "not all priced" in text and "a month, without 3 volumes" in text
+
+
+def test_no_option_moves_todays_bill(tmp_path):
+    objects = stateful("100Gi"), autoscaler("db", 3, 6, "StatefulSet")
+    current, today = nodes_file(tmp_path), 5 * (0.192 * 730 + 1.6) + 73 + 24
+    for options in {}, {"spot": True}, {"hpa": "max", "disk": "200Gi", "max_pods": 20}:
+        found = plan(*objects, current=current, type="m5.xlarge", **options)
+        assert found.current_usd_per_month == pytest.approx(today)
+        assert found.saving_usd_per_month == pytest.approx(today - found.usd_per_month)
+    committed = plan(*objects, current=current, pricing="3yr", **GKE)
+    assert committed.current_usd_per_month == pytest.approx(today)
+
+
+def test_extended_support_and_pods_that_request_nothing(tmp_path):
+    current = nodes_file(tmp_path, "v1.29.3-eks-ae9a62a")
+    idle = deployment("idle", 40, {"containers": [container()]})
+    found = catalog.plan(manifests=[idle], current=current, **M5)
+    assert found.today.control_plane_usd_per_month == pytest.approx(438)
+    assert found[0].saving_usd_per_month is None
+    assert "request nothing" in found[0].against_today
+    sized = plan(idle, current=current, default_requests="100m,128Mi", **M5)
+    assert sized.saving_usd_per_month > 365
+
+
+def test_volumes_that_one_side_cannot_price_are_on_neither(tmp_path):
+    parameters = {"type": "io9"}
+    odd = thing("StorageClass", "odd", provisioner="ebs.csi.aws.com", parameters=parameters)
+    objects = stateful("100Gi", "odd", name="a"), stateful("100Gi", name="b"), odd
+    found = plan(*objects, current=nodes_file(tmp_path), **M5)
+    before, after = 5 * (0.192 * 730 + 1.6), found.pools[0].pool_usd_per_month
+    assert found.saving_usd_per_month == pytest.approx(before - after)
+    assert "without volumes on either side" in found.against_today
+
+
+def test_a_commitment_is_a_step_in_plans_and_in_emitted_files():
+    found = plan(WEB, pricing="committed_use:3", **GKE)
+    nodes = found.pools[0].nodes
+    (step,) = found.steps
+    assert f"{4 * nodes} vCPUs, {16 * nodes} GiB of memory of n2 in us-east1" in step
+    assert f"for 3 years. Until then, the machines cost ${0.194236 * 730 * nodes:,.2f}" in step
+    for call in catalog.plan, catalog.fit:
+        answer = call(manifests=[WEB], pricing="flexible_commitment:1", emit="gcloud", **GKE)
+        assert re.search(r"# Step 1: Buy .*: \$0\.\d+ an hour, for 1 year", answer.emitted)
+        assert f"release {answer.release}" in answer.emitted
+
+
+def test_pools_grow_to_the_autoscalers_maximum():
+    """An m5.large holds three of these pods. One node is spare, and one more is for an upgrade."""
+    objects = [WEB, autoscaler("web", 3, 30)]
+    found = plan(*objects, zones=1, **M5)
+    assert (found.pools[0].nodes, found.pools[0].max_nodes) == (2, 12)
+    assert found.hpa_max_usd_per_month == pytest.approx(11 * (0.096 * 730 + 1.6) + 73)
+    assert [(each.quota, each.vcpus) for each in found.quotas] == [("L-1216C47A", 24)]
+    assert plan(*objects, zones=1, placement=True, **M5).pools[0].max_nodes == 12
+    assert plan(*objects, zones=1, hpa="max", **M5).pools[0].max_nodes == 12
+    assert "--nodes-max 11" in catalog.fit(manifests=objects, emit="eksctl", **M5).emitted
+
+
+def test_each_pool_grows_for_its_own_pods():
+    db = deployment(
+        "db",
+        2,
+        spec(
+            "1", "12Gi", nodeSelector={"pool": "db"}, tolerations=[{"key": "pool", "value": "db"}]
+        ),
+    )
+    objects = WEB, db, autoscaler("db", 2, 8)
+    pools = plan(*objects, type="m5.large,m5.xlarge", survive="none", zones=1).pools
+    growth = {pool.name: pool.max_nodes - pool.nodes for pool in pools}
+    assert growth.pop("db") == 7 and set(growth.values()) == {1}
+
+
+def test_addresses_in_each_cloud():
+    def taken(*objects, **options):
+        found = plan(*objects, **options).addresses
+        return [(each.range, each.addresses, each.smallest_prefix) for each in found]
+
+    # Nodes of 2, 1 and 1 in the zones, two more in each for an upgrade, and 20 addresses a node.
+    assert sorted(taken(WEB, **M5)) == [("subnet", 60, 25), ("subnet", 60, 25), ("subnet", 80, 25)]
+    assert taken(WEB, zones=1, cni="warm_ip_target=2", **M5) == [("subnet", 6 * 6, 26)]
+    assert taken(WEB, **GKE) == [("subnet", 4, 29), ("pod_range", 1024, 22)]
+    assert taken(WEB, profile="aks-node-subnet", min_nodes=50, **AKS) == [("subnet", 1581, 21)]
+
+
+def test_a_plan_that_would_not_fit_is_not_offered():
+    assert plan(WEB, subnet="10.0.0.0/24, 10.0.1.0/25", **M5).pools[0].nodes == 4
+    with pytest.raises(catalog.CatalogError, match="No plan") as refused:
+        plan(WEB, subnet="/26", **M5)
+    assert "80 addresses" in refused.value.notes[-1].text
+    many = deployment("many", 40, spec("1", "3Gi"))
+    found = plan(many, cloud="gcp", zones=1, survive="node", pod_range=21)
+    assert sum(pool.max_nodes for pool in found.pools) <= 8
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"subnet": "/33"}, {"subnet": "big"}, {"pod_range": "fd00::/8"}, {"cni": "WARM_IP_TARGET=x"}],
+)
+def test_a_range_or_setting_that_is_none(options):
+    with pytest.raises(catalog.InputError, match=f"`{next(iter(options))}=`"):
+        plan(WEB, **options)
+
+
+def test_a_setting_that_the_platform_refuses():
+    with pytest.raises(catalog.InputError, match="AKS takes 10 to 250, not 300"):
+        plan(WEB, max_pods=300, **AKS)
+    found = catalog.plan(manifests=[WEB], max_pods=300, type="n2-standard-4,Standard_D4s_v5")
+    assert [each.cloud for each in found] == ["gcp"]
+    assert any("AKS takes" in note.text for note in found.notes)
+
+
+def test_the_page_has_it_all_and_names_stay_text():
+    name = "<img src=x>|[a](http://b)*@c"
+    page = printed(
+        "--type", "m5.large", "--format", "markdown", objects=[stateful("1Ti", name=name)]
+    )
+    for heading in "Steps", "Volumes", "Addresses", "Quotas":
+        assert f"\n### {heading}" in page
+    assert "| 3 | gp3 | 1,024 | 245.76 |" in page and "L-1216C47A" in page
+    assert not re.search(r"(?<!\\)[<\[*]|://|@c|x\\>\|", page)
+
+
+@pytest.mark.standins
+def test_six_tib_of_gp3(cases):
+    (found,) = catalog.plan(files="volumes-unpriced.yaml", cloud="aws")
+    assert found.volumes_usd_per_month == pytest.approx(491.52)
+
+
+@pytest.mark.standins
+def test_an_irish_cluster_is_compared_in_europe(cases):
+    found = catalog.plan(files="today-pods.json", current="today-nodes.json", pricing="3yr")
+    assert {each.region for each in found} == {"eu-west-1", "europe-west2", "northeurope"}
+    # It runs 1.30, so extended support comes on top of the $2,000.
+    assert round(found[0].current_usd_per_month) == 2000 + 365
+    assert found.today.control_plane_usd_per_month == pytest.approx(438)
+
+
+@pytest.mark.standins
+def test_spot_is_priced_in_the_pools_own_zones(cases):
+    (found,) = catalog.plan(files="today-pods.json", spot=True, region="eu-west-1")
+    query = """select instance_type, zone, usd_per_hour::double from spot_prices
+        where region = 'eu-west-1' and os = 'linux'"""
+    with catalog.connect() as connection:
+        listed = {(name, zone): usd for name, zone, usd in connection.sql(query).fetchall()}
+    for pool in found.pools:
+        for each in pool.spot_types:
+            hourly = sum(listed[each.instance_type, z] * n for z, n in pool.nodes_by_zone.items())
+            assert each.usd_per_month == pytest.approx(hourly * 730 / pool.nodes)
+            assert each.usd_per_month < 2 * pool.spot_types[0].usd_per_month
+    machines = sum(pool.spot_types[0].usd_per_month * pool.nodes for pool in found.pools)
+    assert found.compute_usd_per_month == pytest.approx(machines)
+
+
+@pytest.mark.standins
+def test_an_emitted_pool_holds_the_autoscalers_maximum(cases):
+    found = catalog.plan(files="hpa-fixed-pool.yaml", emit="eksctl")
+    groups = yaml.safe_load(found.emitted)["managedNodeGroups"]
+    pools = found[0].cluster.pools
+    assert [group["maxSize"] for group in groups] == [pool.max_nodes for pool in pools]
+    assert sum((p.max_nodes - 1) * (p.template.available.cpu // 1000) for p in pools) >= 30
