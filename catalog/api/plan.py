@@ -150,6 +150,7 @@ def _answer(
     notes: list[Note],
 ) -> Plans:
     notes += _unknown_zones([each.plan for each in choices])
+    notes += _unused_pod_range(request, [each.plan for each in choices])
     best, placement, emitted = choices[0].plan, None, None
     if request.emit or request.placement:
         notes += (Note(text, "cpu_speed") for text in choices[0].remarks())
@@ -171,6 +172,16 @@ def _answer(
         today=today,
         headroom_percent=pod_arguments.headroom(request.headroom),
     )
+
+
+def _unused_pod_range(request: PlanRequest, plans: Sequence[ClusterPlan]) -> Iterator[Note]:
+    profiles = {p.profile for p in plans if all(each.range == "subnet" for each in p.addresses)}
+    if request.pod_range is not None and profiles:
+        yield Note(
+            f"`pod_range=` is not used under {', '.join(sorted(profiles))}, where pods take their "
+            "addresses from the nodes' subnet. Give that as `subnet=`.",
+            "warning",
+        )
 
 
 def _unknown_zones(plans: Sequence[ClusterPlan]) -> Iterator[Note]:

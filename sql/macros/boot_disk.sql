@@ -16,9 +16,9 @@ create or replace macro volume_usd_per_month(
                         * coalesce(listed.usd_per_iops_month_over_32000, listed.usd_per_iops_month)
                         + greatest(0, iops - 64000)
                         * coalesce(listed.usd_per_iops_month_over_64000, listed.usd_per_iops_month)
-                when iops is not null and listed.usd_per_iops_month is not null
-                    then greatest(0, iops - 3000) * listed.usd_per_iops_month
-                when listed.billed_iops_per_gib = 0 then 0
+                when iops > 3000 and listed.listed_type in ('gp3', 'hyperdisk-balanced')
+                    then (iops - 3000) * listed.usd_per_iops_month
+                when iops is not null or listed.billed_iops_per_gib = 0 then 0
                 else
                     least(size_gib * listed.billed_iops_per_gib, listed.most_billed_iops)
                     * listed.usd_per_iops_month

@@ -15,6 +15,12 @@ WEB = deployment("web", 9, spec("500m", "1Gi"))
 M5 = {"type": "m5.large", "platform_daemonsets": False}
 GKE = {"type": "n2-standard-4", "platform_daemonsets": False}
 AKS = {"type": "Standard_D4s_v5", "platform_daemonsets": False}
+FAST = thing(
+    "StorageClass",
+    "fast",
+    provisioner="ebs.csi.aws.com",
+    parameters={"type": "gp3", "iops": "5000", "throughput": "250"},
+)
 
 
 @pytest.fixture(autouse=True)
@@ -73,18 +79,21 @@ def test_volumes_are_in_the_total_and_eks_needs_a_default_class():
     assert not found.not_priced
 
 
-def test_a_class_sets_the_type_and_the_speed():
-    parameters = {"type": "gp3", "iops": "5000", "throughput": "250"}
-    fast = thing("StorageClass", "fast", provisioner="ebs.csi.aws.com", parameters=parameters)
-    found = plan(stateful("100Gi", "fast"), fast, **M5)
+def test_a_speed_that_the_release_cannot_price_is_not_free():
+    assert plan(stateful("100Gi", "fast"), FAST, **M5).volumes_usd_per_month is None
+
+
+@pytest.mark.standins
+def test_a_class_sets_the_type_and_the_speed(cases):
+    found = plan(stateful("100Gi", "fast"), FAST, **M5)
     assert found.volumes_usd_per_month == pytest.approx(3 * (8 + 2000 * 0.005 + 125 * 0.04))
     assert not found.steps
 
 
 def test_a_regional_disk_costs_double_and_azure_bills_the_next_tier():
-    parameters = {"type": "pd-ssd", "replication-type": "regional-pd"}
+    parameters = {"type": "pd-balanced", "replication-type": "regional-pd"}
     both = thing("StorageClass", "both", provisioner="pd.csi.storage.gke.io", parameters=parameters)
-    assert plan(stateful("100Gi", "both"), both, **GKE).volumes_usd_per_month == pytest.approx(102)
+    assert plan(stateful("100Gi", "both"), both, **GKE).volumes_usd_per_month == pytest.approx(60)
     (volumes,) = plan(stateful("200Gi"), zones=1, **AKS).volumes
     assert (volumes.disk_type, volumes.gib) == ("StandardSSD_LRS", 256)
     assert volumes.usd_per_month == pytest.approx(3 * 19.2)
