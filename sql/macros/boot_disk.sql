@@ -24,14 +24,11 @@ create or replace macro volume_usd_per_month(
                     * listed.usd_per_iops_month
             end
             + case
-                when mib_per_second is not null and listed.usd_per_mib_per_second_month is not null
-                    then
-                        greatest(0, mib_per_second - case
-                            when listed.listed_type = 'gp3' then 125
-                            else 140
-                        end)
-                        * listed.usd_per_mib_per_second_month
-                when listed.billed_mib_per_second_per_gib = 0 then 0
+                when mib_per_second > 125 and listed.listed_type = 'gp3'
+                    then (mib_per_second - 125) * listed.usd_per_mib_per_second_month
+                when mib_per_second > 140 and listed.listed_type = 'hyperdisk-balanced'
+                    then (mib_per_second - 140) * listed.usd_per_mib_per_second_month
+                when mib_per_second is not null or listed.billed_mib_per_second_per_gib = 0 then 0
                 else least(
                     size_gib * listed.billed_mib_per_second_per_gib,
                     listed.most_billed_mib_per_second

@@ -2,13 +2,27 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import duckdb
 import pytest
 import yaml
 
 import catalog
-from tests.planning.builders import container, controller, deployment, spec, thing
+from catalog.planning.bill.peak import grown
+from catalog.planning.bill.prices import TypeQuotas
+from catalog.planning.bill.quotas import quotas
+from catalog.planning.model import ClusterPlan, NodeTemplate, Pool, Survive
+from tests.planning.builders import (
+    container,
+    controller,
+    deployment,
+    offer,
+    read,
+    spec,
+    spread,
+    thing,
+)
 from tests.support import ROOT, invoke, shared
 
 WEB = deployment("web", 9, spec("500m", "1Gi"))
@@ -90,7 +104,8 @@ def test_a_class_sets_the_type_and_the_speed(cases):
     assert not found.steps
 
 
-def test_a_regional_disk_costs_double_and_azure_bills_the_next_tier():
+@pytest.mark.standins
+def test_a_regional_disk_costs_double_and_azure_bills_the_next_tier(cases):
     parameters = {"type": "pd-balanced", "replication-type": "regional-pd"}
     both = thing("StorageClass", "both", provisioner="pd.csi.storage.gke.io", parameters=parameters)
     assert plan(stateful("100Gi", "both"), both, **GKE).volumes_usd_per_month == pytest.approx(60)
@@ -198,6 +213,73 @@ def test_each_pool_grows_for_its_own_pods():
     pools = plan(*objects, type="m5.large,m5.xlarge", survive="none", zones=1).pools
     growth = {pool.name: pool.max_nodes - pool.nodes for pool in pools}
     assert growth.pop("db") == 7 and set(growth.values()) == {1}
+
+
+@pytest.mark.parametrize(
+    "types", ["m5.large,m5.xlarge,m6a.xlarge", "Standard_D4s_v5", "n2-standard-4"]
+)
+def test_pods_that_spread_over_zones_can_grow_in_each(types):
+    web = deployment("web", 3, spec("1", "1Gi", topologySpreadConstraints=[spread("web")]))
+    cluster = plan(web, autoscaler("web", 3, 30), type=types, survive="none").cluster
+    for zone in cluster.zones:
+        pools = [pool for pool in cluster.pools if zone in pool.nodes_by_zone]
+        in_zone = ((p, -(-p.peak_nodes // len(p.nodes_by_zone))) for p in pools)
+        assert sum(nodes * (p.template.available.cpu // 1000) for p, nodes in in_zone) >= 10
+
+
+def test_a_pool_in_too_few_zones_does_not_take_all_the_growth():
+    (now,), (peak,) = (
+        read(deployment("web", n, spec(topologySpreadConstraints=[spread("web")]))) for n in (3, 30)
+    )
+
+    def cluster(workload, **pools):
+        made = (
+            Pool(
+                NodeTemplate(offer(instance_type=name, usd_per_hour=1), None, 20),
+                zones,
+                name,
+                (workload,),
+            )
+            for name, zones in pools.items()
+        )
+        return ClusterPlan("aws", "r", "p", ("a", "b", "c"), tuple(made), Survive.none, ())
+
+    def search(pods, types):
+        large = "large" in types
+        return cluster(
+            peak, **{"large" if large else "small": dict.fromkeys("abc", 3 if large else 6)}
+        )
+
+    found = grown(cluster(now, large={"a": 1, "b": 1}, small={"c": 1}), [peak], search)
+    assert [pool.peak_nodes for pool in found.pools] == [2 * 3, 6]
+
+
+@pytest.mark.parametrize(
+    ("fields", "known", "needed"),
+    [
+        ({"is_spot": True}, TypeQuotas("L-1216C47A", "L-34B43A08"), [("L-34B43A08", 12, None)]),
+        ({"gpus": 1}, TypeQuotas("L-DB2E81BA"), [("L-DB2E81BA", 12, None)]),
+        (
+            {"cloud": "gcp", "gpus": 2},
+            TypeQuotas(gpu_quota="NVIDIA_A100_GPUS"),
+            [("NVIDIA_A100_GPUS", None, 6)],
+        ),
+        (
+            {"cloud": "gcp", "gpus": 1, "instance_type": "n1-standard-4+1xt4"},
+            TypeQuotas("CPUS", gpu_quota="NVIDIA_T4_GPUS"),
+            [("CPUS", 12, None), ("NVIDIA_T4_GPUS", None, 3)],
+        ),
+        (
+            {"cloud": "azure", "family": "Esv5"},
+            TypeQuotas(parent_vcpus=16),
+            [("the Esv5 series", 48, None)],
+        ),
+    ],
+)
+def test_the_quotas_of_two_nodes_and_one_for_an_upgrade(fields, known, needed):
+    pool = Pool(NodeTemplate(offer(**fields), None, 20), {None: 2})
+    found = quotas([pool], SimpleNamespace(quotas=lambda _: known))
+    assert [(each.quota, each.vcpus, each.gpus) for each in found] == needed
 
 
 def test_addresses_in_each_cloud():

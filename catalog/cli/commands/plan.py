@@ -119,7 +119,7 @@ def plan(
             print_json([])
         raise
     if is_page:
-        say_notes(plans.notes)
+        say_notes(note for note in plans.notes if note.code != "today")
         print_page(plans)
     else:
         print_plans(plans, options.form, lists_workloads=options.workloads)

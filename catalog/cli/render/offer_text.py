@@ -29,12 +29,14 @@ def notes_cell(offer: Offer, *more: str | None) -> str:
     return ", ".join(filter(None, notes))
 
 
-def describe_pricing(node_filter: NodeFilter) -> str:
+def describe_pricing(
+    node_filter: NodeFilter, spot_zones: str = "each region's cheapest zone"
+) -> str:
     pricing = node_filter.pricing
     if pricing in ("1yr", "3yr"):
         basis = f"each type's cheapest {pricing[0]}-year commitment with nothing up front"
     elif pricing:
         basis = f"those of the plan {pricing}"
     else:
-        basis = "spot, in each region's cheapest zone" if node_filter.spot else "on demand"
+        basis = f"spot, in {spot_zones}" if node_filter.spot else "on demand"
     return f"Prices are {basis}, in US dollars, for {HOURS_A_MONTH} hours a month."

@@ -27,8 +27,8 @@ def _blocks(found: Plans) -> Iterator[str]:
     yield _text(" ".join(describe_workloads(found.pods.workloads)))
     yield _table(plan_text.bill_rows([row.cluster for row in found], found.today))
     today = (note.text for note in found.notes if note.code == "today")
-    source = f"Prices are in US dollars, from release {found.release}."
-    yield _bullets([*today, *plan_text.assumptions(found), source, plan_text.NEVER_PRICED])
+    source = f"Planned on release {found.release}."
+    yield _bullets([*plan_text.assumptions(found), source, plan_text.NEVER_PRICED, *today])
     for row in found:
         yield from _plan(row)
     if others := [note.text for note in found.notes if note.code not in ("today", "release")]:

@@ -95,7 +95,7 @@ def _bill_columns(bill: ClusterPlan | CurrentBill) -> Row:
 
 
 def assumptions(found: Plans) -> Iterator[str]:
-    yield offer_text.describe_pricing(found.node_filter)
+    yield offer_text.describe_pricing(found.node_filter, "each pool's own zones")
     yield SPARE_ROOM[found[0].cluster.survives]
     if headroom := found.headroom_percent:
         yield f"{headroom:g}% of each node's CPU and memory is kept free."
@@ -218,7 +218,8 @@ def remarks(row: PlanRow) -> Iterator[str]:
 def _workloads_by_pool(plan: ClusterPlan) -> Iterator[str]:
     for pool in plan.pools:
         taints = "".join(f", tainted {taint}" for taint in pool.taints)
-        held = first_few((workload.title for workload in pool.workloads), summaries.MOST_NAMED)
+        titles = (each.title for each in pool.workloads if not each.is_platform_pod)
+        held = first_few(titles, summaries.MOST_NAMED)
         own = f"only {platform_of(pool.offer).title}'s own pods"
         yield f"On {pool.name}{taints}: {held or own}."
 

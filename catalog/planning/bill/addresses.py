@@ -19,7 +19,6 @@ from catalog.platforms.addresses import (
 )
 
 RANGE_NAMES = {"subnet": "subnet", "pod_subnet": "pod subnet", "pod_range": "pod range"}
-ON_HOST_NETWORK = ("aws-node", "kube-proxy")
 
 
 @dataclass(frozen=True)
@@ -111,10 +110,11 @@ def _pods_on_a_node(pool: Pool, pools: Sequence[Pool], peak: Sequence[Workload])
 
     planned = Counter[object]()
     for workload in pool.workloads:
-        planned[workload.key] += workload.replicas
+        if not workload.has_host_network:
+            planned[workload.key] += workload.replicas
     now = sum(count * share(key, at_peak=False) for key, count in planned.items())
     later = sum(
         max(count, replicas[key]) * share(key, at_peak=True) for key, count in planned.items()
     )
-    daemons = sum(each.is_daemon and each.key[2] not in ON_HOST_NETWORK for each in peak)
+    daemons = sum(each.is_daemon and not each.has_host_network for each in peak)
     return min(pool.offer.max_pods, math.ceil(round(max(now, later), 6)) + daemons)

@@ -1,10 +1,11 @@
 """How far a plan's own pools must grow when every autoscaler is at its maximum."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from catalog.common.wording import first_few
+from catalog.planning.constraints import Zone
 from catalog.planning.model import ClusterPlan, Key, Pool, Workload
 from catalog.planning.summaries import MOST_NAMED
 
@@ -17,24 +18,14 @@ def grown(plan: ClusterPlan, peak: Sequence[Workload], search: Search) -> Cluste
     largest = search(peak, _types(plan.pools)) or search(peak, None)
     if largest is None:
         return _unable_to_grow(plan)
-    nodes, lacking = Counter[Pool](), []
-    misplaced: dict[tuple[Pool, ...], set[Key]] = {}
+    by_homes = defaultdict[tuple[Pool, ...], list[Pool]](list)
     for pool in largest.pools:
-        homes = _homes(pool, plan.pools)
-        if home := _of_its_type(pool, homes):
-            nodes[home] += pool.nodes
-        elif homes:
-            misplaced.setdefault(homes, set()).update(_keys(pool), *map(_keys, homes))
-        else:
-            lacking.append(pool)
-    # The search moved these pods to a type that their own pools do not have.
-    for homes, keys in misplaced.items():
-        alone = search([each for each in peak if each.is_daemon or each.key in keys], _types(homes))
-        if alone is None:
+        by_homes[_homes(pool, plan.pools)].append(pool)
+    nodes, lacking = Counter[Pool](), by_homes.pop((), [])
+    for homes, wanted in by_homes.items():
+        if (needed := _nodes_in(homes, wanted, peak, search)) is None:
             return _unable_to_grow(plan)
-        for home in homes:
-            same = (p.nodes for p in alone.pools if _of_its_type(p, _homes(p, homes)) is home)
-            nodes[home] = max(nodes[home], sum(same))
+        nodes += needed
     pools = tuple(replace(pool, peak_nodes=max(pool.nodes, nodes[pool])) for pool in plan.pools)
     added = sum((pool.peak_nodes - pool.nodes) * pool.node_usd_per_month for pool in pools)
     added += sum(pool.nodes * pool.node_usd_per_month for pool in lacking)
@@ -45,6 +36,47 @@ def grown(plan: ClusterPlan, peak: Sequence[Workload], search: Search) -> Cluste
         steps=(*plan.steps, *map(_add_pool, lacking)),
         autoscaled_usd_per_month=(plan.usd_per_month, plan.usd_per_month + added),
     )
+
+
+def _nodes_in(
+    homes: Sequence[Pool], wanted: Sequence[Pool], peak: Sequence[Workload], search: Search
+) -> Counter[Pool] | None:
+    """The nodes that the planned pools `homes` need, to do the work of the pools `wanted`.
+
+    The search may have chosen types or zones that those pools do not have. It then runs again.
+    """
+    keys = set[Key]().union(*map(_keys, (*homes, *wanted)))
+    pods = [each for each in peak if each.is_daemon or each.key in keys]
+    same = [(pool, _of_its_type(pool, homes)) for pool in wanted]
+    lacks_zones = any(map(_needs_its_zones, pods)) and not all(
+        home and home.nodes_by_zone.keys() == pool.nodes_by_zone.keys() for pool, home in same
+    )
+    if lacks_zones and (nodes := _in_every_zone(homes, pods, search)):
+        return nodes
+    if not all(home for _, home in same):
+        if (alone := search(pods, _types(homes))) is None:
+            return None
+        same = [(pool, _of_its_type(pool, _homes(pool, homes))) for pool in alone.pools]
+    return Counter({home: sum(p.nodes for p, its in same if its is home) for home in homes})
+
+
+def _needs_its_zones(workload: Workload) -> bool:
+    return bool(workload.zone_spreads or workload.zone_anti_affinity or workload.disks)
+
+
+def _in_every_zone(
+    homes: Sequence[Pool], pods: Sequence[Workload], search: Search
+) -> Counter[Pool] | None:
+    """Gives each zone a pool that can hold its share of the pods. A pool grows evenly."""
+    nodes, uncovered = Counter[Pool](), {zone for home in homes for zone in home.nodes_by_zone}
+    for home in sorted(homes, key=lambda home: -len(home.nodes_by_zone)):
+        if uncovered & home.nodes_by_zone.keys() and (alone := search(pods, _types([home]))):
+            by_zone = Counter[Zone]()
+            for pool in filter(_keys, alone.pools):
+                by_zone.update(pool.nodes_by_zone)
+            nodes[home] = max(by_zone.values(), default=0) * len(home.nodes_by_zone)
+            uncovered -= home.nodes_by_zone.keys()
+    return None if uncovered else nodes
 
 
 def _unable_to_grow(plan: ClusterPlan) -> ClusterPlan:

@@ -22,7 +22,10 @@ def quotas(pools: Sequence[Pool], prices: Prices) -> tuple[Quota, ...]:
         # Any of a spot pool's types may be the one that is launched.
         most = Counter[Counted]()
         for offer in pool.offers:
-            for quota, amount in _of_one_node(offer, prices.quotas(offer)):
+            known = prices.quotas(offer)
+            if offer.instance_type != pool.offer.instance_type and not known.spot_quota:
+                continue  # The first type's series stands for a quota whose name is unknown.
+            for quota, amount in _of_one_node(offer, known):
                 most[quota] = max(most[quota], amount)
                 types[quota][offer.instance_type] = None
         needed.update({quota: amount * pool.max_nodes for quota, amount in most.items()})
