@@ -125,7 +125,7 @@ class Night:
     def stated_prices(self):
         """The true prices that a run can learn of this night."""
         hidden = [(cloud, fault.hides) for cloud, fault in self.faults.items() if fault.hides]
-        hidden += [("gcp", "/")] * (self.event in ("lost sign-in", "frozen file"))
+        hidden += [("gcp", "/")] * (self.event == "frozen file")
         prices = self.true_prices().items()
         return {key: usd for key, usd in prices if not any(_is_in(key, *each) for each in hidden)}
 
@@ -171,7 +171,7 @@ def plan(count, dice):
             end = min(start + dice.randint(1, fault.most_nights), last)
             for night in nights[start:end]:
                 # The others are faults of an account's APIs. Azure has one price list for both.
-                if cloud == "azure" or not night.is_public:
+                if cloud == "azure" or night.event == "kill" or not night.is_upset(cloud):
                     night.faults[cloud] = fault
             start = end + dice.randint(3, 12)
         for start in range(dice.randrange(2, 6), last, 17):

@@ -102,6 +102,8 @@ def no_price_is_older_than_it_says(night, now, stated):
         assert now - stated_at < (expires_after if is_stale else stale_after), (key, plan)
         if plan == "on_demand":
             assert stated[stated_at.date()].get(tuple(key)) == pytest.approx(usd), (key, stated_at)
+            if (night.event, key[0]) == ("lost sign-in", "gcp") and not credit:
+                assert stated_at.date() < now.date(), key
             if not (is_stale or night.is_upset(key[0])):
                 assert stated_at.date() == now.date(), key
 
