@@ -4,7 +4,7 @@ import json
 import shutil
 
 from catalog.common import database
-from catalog.common.storage import Store
+from catalog.common.storage import Store, file_checksum
 from catalog.pipeline.publishing import json_files
 from catalog.releases.reader import open_release
 from catalog.releases.store import ReleaseStore
@@ -56,5 +56,6 @@ def altered(sample, home, statements):
     manifest = json.loads((folder / "datapackage.json").read_bytes())
     for resource in manifest["resources"]:
         resource["bytes"] = (folder / resource["path"]).stat().st_size
+        resource["hash"] = file_checksum(folder / resource["path"])
     (folder / "datapackage.json").write_text(json.dumps(manifest))
     return release_in(home)

@@ -198,9 +198,9 @@ def test_a_custom_type_equals_show(page, sample, sample_site, monkeypatch):
     page.get_by_role("button", name="Show it").click()
     expect(page.locator("#custom")).to_contain_text("2 to 32 in steps of 2")
     page.get_by_label("vCPUs").fill("6")
-    page.get_by_label("Memory, GiB").fill("64")
+    page.get_by_label("Memory, GiB").fill("32")
     page.get_by_role("button", name="Show it").click()
-    name = "n2-custom-6-65536-ext"
+    name = "n2-custom-6-32768"
     expect(page.locator("h1")).to_have_text(name)
     options = ("--release", sample.version, "--pricing", "committed_use:1", "--format", "json")
     node = json.loads(invoke("show", name, *options)[1])

@@ -3,7 +3,7 @@
 import { freshnessIn, oldest, staleCaution } from "../calculator/ages.js";
 import { quoted } from "../calculator/command.js";
 import { html } from "../calculator/dom.js";
-import { cloudName, dollars, percent } from "../calculator/format.js";
+import { cloudName, dollars, inCents, percent } from "../calculator/format.js";
 import { pricingName } from "../calculator/prices.js";
 import { rowsOf } from "../calculator/release.js";
 import { tag } from "./facts.js";
@@ -23,7 +23,7 @@ const INFERRED = ["score inferred", "A CPU score that this rests on is inferred,
 /** @type {(subject: import("./subject.js").Subject, chosen: import("./type.js").Chosen) => Promise<unknown[]>} */
 export async function alternatives({ release, named, cloud, type, model, freshnessOf }, { region, os }) {
   const name = type.instance_type;
-  const command = html("code", {}, `catalog alternatives ${quoted(name)} --region ${quoted(region)}`);
+  const command = html("code", {}, `catalog alternatives ${quoted(name)} --region ${quoted(region)}${os === "linux" ? "" : ` --os ${os}`}`);
   if (!cloud.alternatives_path || model) return [fine("This release does not list them for this type. Run ", command, ".")];
 
   const listed = (await release.file(cloud.alternatives_path, rowsOf)).filter((each) => each.instance_type === name);
@@ -40,10 +40,11 @@ export async function alternatives({ release, named, cloud, type, model, freshne
     const link = html("a", { href: typeLink({ cloud, type, region, prices: change.endsWith("yr") ? change : "", release: named }) }, type);
     const where = change.endsWith("yr") ? pricingName(each.plan) : `${cloudName(cloud)} ${region}`;
     const cautions = [each.is_score_inferred && INFERRED, staleCaution(each.freshness)].filter(Boolean);
-    return row({ "data-change": change }, [html("span", { class: "fine" }, CHANGES[change] ?? change), html("br"), link, " ", html("span", { class: "fine aside" }, where), cautions.map(tag)].flat(), [
-      dollars(each.to_usd_per_month),
-      `${dollars(each.saving_usd_per_month)}, ${percent(each.saving_usd_per_month / each.usd_per_month)}`,
-    ]);
+    const kind = html("p", { class: "fine" }, CHANGES[change] ?? change);
+    const heading = [kind, link, " ", html("span", { class: "fine aside" }, where), ...cautions.map(tag)];
+    const saving = (inCents(each.usd_per_month) - inCents(each.to_usd_per_month)) / 100;
+    const cells = [dollars(each.to_usd_per_month), `${dollars(saving)}, ${percent(saving / each.usd_per_month)}`];
+    return row({ "data-change": change }, heading, cells);
   };
 
   const [first] = listed;
@@ -55,7 +56,7 @@ export async function alternatives({ release, named, cloud, type, model, freshne
       current.length < listed.length && "Those whose prices have expired are left out. ",
       !listed.length && "None is cheaper in the one region for which this release lists them. ",
       type.cpu_score == null && "It has no CPU score, so no other type is proposed. ",
-      ...(first?.region === region && os === "linux" ? [] : [`For ${region}, run `, command, os === "linux" ? "." : " with its system."]),
+      ...(first?.region === region && os === "linux" ? [] : [`For ${os === "linux" ? "" : "Windows in "}${region}, run `, command, "."]),
     ),
   ];
 }
