@@ -55,7 +55,7 @@ $(BIN)/python:
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing into .venv; this takes a few minutes, once."
-	$(PIP) --editable '.[dev,s3,gcs,azure,dask]'
+	$(PIP) --editable '.[dev,docs,s3,gcs,azure,dask]'
 	@touch $@ .venv/run.stamp
 
 $(NODE_MODULES)/install.stamp: tools/page/package.json

@@ -31,35 +31,57 @@ PACKING_COLUMNS = {
 
 @dataclass(frozen=True, kw_only=True)
 class FitRow(Record):
-    """docs/fit.md describes each attribute."""
+    """One pool of one type that only just holds the pods.
+
+    Costs and shares cover all the nodes bought, and leave out disks and the control plane. An
+    attribute that is named like a column of the schema has that column's meaning.
+    """
 
     cloud: str
     instance_type: str
     region: str
     profile: str
     nodes: int | None
+    """How many nodes our packing uses. None if the type cannot hold the pods."""
     nodes_lower_bound: int | None
+    """No packing can use fewer. If this equals `nodes`, ours is optimal."""
     pods: int | None
+    """The pods placed, without DaemonSets."""
     pods_per_node: int | None
+    """For one kind of pod, how many fit on a node."""
     limited_by: str | None
+    """What stops a node from taking more: `cpu`, `memory`, `pods`, `gpus`, `volumes`, another
+    resource's name, or `anti-affinity`, which includes host ports."""
     reason: str | None
+    """Why `nodes` is None, as a sentence."""
     usd_per_hour: float | None
+    """One node's price, with `fee_usd_per_hour`."""
     usd_per_month: float | None
+    """The price × `nodes` × 730."""
     usd_per_pod_hour: float | None
+    """The cost divided among the pods, as is `usd_per_pod_month`."""
     usd_per_pod_month: float | None
     fit_score: float | None
+    """`used_share` on a scale of 0 to 100."""
     used_share: float | None
+    """The pods' requests, as the mean of their shares of advertised CPU and memory."""
     reserved_share: float | None
+    """The same for the kernel, the reservations, the eviction threshold and DaemonSets."""
     unused_share: float | None
+    """The same for idle room. The three shares sum to 1, and do not count GPUs."""
     used_usd_per_month: float | None
+    """This and the next two divide the monthly cost in those shares."""
     reserved_usd_per_month: float | None
     unused_usd_per_month: float | None
     cpu_efficiency: float | None
+    """The pods' requests as a share of what is available, as are the next two."""
     memory_efficiency: float | None
     gpu_efficiency: float | None
     cpu_overcommitment: float | None
+    """The pods' limits as a share of what is advertised, as is the next. None without limits."""
     memory_overcommitment: float | None
     available_cpu_millicores: int
+    """One node's allocatable less its DaemonSets, as are the next three."""
     available_memory_bytes: int
     available_pods: int
     available_gpus: int
@@ -77,27 +99,38 @@ class FitRow(Record):
     is_deprecated: bool
     unsupported_reason: str | None
     unpriced_reason: str | None
-    # Of a pod given by `cpu` and `memory`; None for manifests.
     qos_class: str | None = None
+    """Of a pod given by `cpu` and `memory`, as are the cgroup v2 values. None for manifests."""
     cgroup_memory_max: str | None = None
     cgroup_cpu_max: str | None = None
     cgroup_cpu_weight: int | None = None
+    """What the kubelet sets on the pod, and older runtimes on the container too."""
     cgroup_container_cpu_weight: int | None = None
+    """What runc 1.3.2 or later sets on the container."""
     reason_code: str | None
+    """`reason` as a code, such as `not_in_region`, `not_in_zone`, `insufficient_cpu`,
+    `insufficient_memory`, `too_many_pods`, `insufficient_gpus`, `insufficient_other_resource`,
+    `other_gpus`, `node_selector`, `taint`, `daemonset_conflict` or `topology`."""
     retires_on: date | None
     is_retired: bool
     plan: str | None
     term_years: int | None
     payment: str | None
     fee_usd_per_hour: float | None
+    """What the platform adds for each node, as EKS Auto Mode does."""
     price_age_days: float | None
+    """The age of a stale price. None for a fresh one."""
     cpu_score: float | None
     cpu_score_source: str | None
     usd_per_cpu_work_hour: float | None
+    """`usd_per_hour` ÷ (`vcpus` × `cpu_score`)."""
     cpu_request_scale: float | None = None
+    """With `cpu_like`, what to multiply the pods' CPU requests by."""
     gpus: float | None
     disk_gib: int | None
+    """Each node's boot disk."""
     not_honoured: tuple[str, ...]
+    """Each hard requirement that could not be evaluated, with its workloads."""
     release: str
 
     template: NodeTemplate = field(metadata=NOT_IN_RECORD, repr=False, compare=False)

@@ -1,4 +1,4 @@
-"""A plan and its pools as `catalog.plan` returns them. docs/plan.md describes each attribute."""
+"""A plan and its pools as `catalog.plan` returns them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +18,7 @@ DECIMALS = 6  # Hides the rounding error that sums of floats leave.
 class SpotTypeRow(Record):
     instance_type: str
     usd_per_month: float | None
+    """For one node, without its disk."""
     interruption_band: str | None
 
 
@@ -25,11 +26,15 @@ class SpotTypeRow(Record):
 class StrandedRow(Record):
     workload: str
     pods: int
+    """The most that one failure strands."""
     cause: str
+    """`topology_spread`, `zone_anti_affinity`, `zonal_volume` or `zone`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PoolRow(Record):
+    """Nodes of one type to create together."""
+
     name: str
     instance_type: str
     nodes: int
@@ -37,48 +42,71 @@ class PoolRow(Record):
     disk_gib: int
     disk_type: str | None
     workloads: tuple[str, ...]
+    """Such as `default/Deployment/web`. A workload may be in several pools."""
     is_spot: bool
     plan: str
+    """The pricing plan, as in `rates`."""
     is_system: bool
     labels: Mapping[str, str]
+    """Only those that your pods select on."""
     taints: tuple[str, ...]
     pool_usd_per_month: float
+    """With its boot disks."""
     node_usd_per_month: float
+    """The cost of one more node, with its boot disk."""
     node_loss_share: float
+    """The share of all pods that go down with one node, if they are spread evenly."""
     spot_types: tuple[SpotTypeRow, ...]
+    """The other types that a spot pool may use."""
     nodes_in_each_zone: tuple[int, ...]
+    """Use this where the zones have no names."""
     cpu_score: float | None
     max_nodes: int
+    """Its nodes with every autoscaler at its maximum, and one more for an upgrade."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlanRow(Record):
+    """The cheapest cluster in one region, under the cheapest profile asked for."""
+
     cloud: str
     region: str
     profile: str
     usd_per_month: float
+    """The sum for machines, boot disks, volumes and the control plane."""
     compute_usd_per_month: float
     disk_usd_per_month: float | None
     control_plane_usd_per_month: float | None
     hpa_min_usd_per_month: float | None
+    """The bill with every autoscaler at its minimum. None without autoscalers."""
     hpa_max_usd_per_month: float | None
+    """The same at their maximum."""
     arm_saving_usd_per_month: float | None
+    """An estimate of what allowing Arm would save."""
     current_usd_per_month: float | None
+    """Today's bill, with `current`."""
     not_honoured: tuple[str, ...]
+    """Each hard requirement that could not be evaluated, with its workloads."""
     stranded: tuple[StrandedRow, ...]
+    """The workloads whose pods a failure can leave without a node in their zone."""
     has_known_zones: bool
     release: str
     not_priced: tuple[str, ...]
+    """What the plan needs and its total lacks, such as a load balancer."""
     price_age_days: float | None
+    """The age of the oldest stale price in the bill. None if all are fresh."""
     saving_usd_per_month: float | None
     """Against today's bill. None where no saving is claimed."""
     slower_saving_usd_per_month: float | None
+    """What CPUs slower than today's would save on top."""
     cpu_request_scale: float | None
+    """With `cpu_like`, what to multiply the pods' CPU requests by."""
     volumes_usd_per_month: float | None
     volumes: tuple[Volumes, ...]
     addresses: tuple[AddressRange, ...]
     quotas: tuple[Quota, ...]
     steps: tuple[str, ...]
+    """What you must do beside creating the pools."""
     pools: tuple[PoolRow, ...]
 
     cluster: ClusterPlan = field(metadata=NOT_IN_RECORD, repr=False, compare=False)

@@ -42,9 +42,12 @@ class VerifiedNode(Record):
     memory_error_percent: float | None
     capacity_source: str | None
     differences: tuple[Difference, ...]
+    """Each `term` that is not as predicted, and its likely `cause`. Memory capacity differs if it
+    is below the low estimate, or over 2% above the best."""
     off_defaults: tuple[Difference, ...]
     """Settings in the node's /configz that are not the kubelet's defaults."""
     usd_per_month: float | None
+    """The machine's list price, by its labels for type, region and spot. None if there is none."""
 
 
 def verify(

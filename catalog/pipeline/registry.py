@@ -16,24 +16,38 @@ class Cloud(msgspec.Struct, frozen=True):
 
 
 class Source(msgspec.Struct, frozen=True, kw_only=True):
-    """docs/architecture.md explains each column."""
+    """A row of sources.csv. Where two sources list one price, the lower `priority` there wins."""
 
     cloud: str
     name: str = msgspec.field(name="source")
     is_regional: bool
+    """Scraped once for each region that the cloud's `regions` source lists, not once in all."""
     feeds: str
+    """The kinds of fact that it supplies. `shapes`, `offerings`, `on_demand` and `spot` decide
+    which rows become stale when it fails. Other words are only descriptions."""
     format: Literal["json", "xml", "text"]
+    """`xml` is EC2's. SQL sees `text` as a JSON object with the one key `text`."""
     split_on: str | None = None
+    """For a very large reply, a JSON array of which each item becomes a `page`."""
     needs_credentials: bool
     is_public_only: bool = False
+    """Fetched only without an account. Such a run lists its regions with `public_regions`."""
     time_limit_seconds: float
+    """How long the server may stay silent. CATALOG_TIMEOUT_SECONDS scales it."""
     optional: Literal["never", "until_answered", "always"]
+    """Whether a run still exits 0 if it fails. `until_answered` ends at its first success."""
     option: str | None = None
+    """For a source that is fetched only on request, the flow parameter that requests it."""
     has_own_date: bool = False
+    """A file that is rebuilt on a schedule. Its prices are as old as its reply's `stated_at`."""
     fresh_hours: float = 36
+    """How long its prices stay fresh."""
     max_stale_days: float | None = None
+    """How long after that they expire, unless CATALOG_MAX_STALE_DAYS is longer."""
     allow: str | None = None
+    """The permission or host that the summary tells the user to allow."""
     credit: str | None = None
+    """For someone else's copy of the provider's data, whom to credit. Its rows are second hand."""
     documentation: str
 
     def is_fetched(self, *, public: bool) -> bool:

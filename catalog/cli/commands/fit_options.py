@@ -68,10 +68,21 @@ Several = list[str] | None
 class SharedOptions:
     cpu: Annotated[Text, _quantity(text="The pod's CPU request, such as 250m.")] = None
     memory: Annotated[Text, _quantity(text="The pod's memory request, such as 512Mi.")] = None
-    cpu_limit: Annotated[Text, _quantity(text="The pod's CPU limit.")] = None
-    memory_limit: Annotated[Text, _quantity(text="The pod's memory limit.")] = None
+    cpu_limit: Annotated[
+        Text, _quantity(text="The pod's CPU limit, and its request if it has none.")
+    ] = None
+    memory_limit: Annotated[
+        Text, _quantity(text="The pod's memory limit, and its request if it has none.")
+    ] = None
     gpus: Annotated[
-        int, option("--gpus", "--gpu", min=0, max=1024, text="The GPUs that the pod requests.")
+        int,
+        option(
+            "--gpus",
+            "--gpu",
+            min=0,
+            max=1024,
+            text="The GPUs that the pod requests. Part of a card counts only under --type.",
+        ),
     ] = 0
     replicas: Annotated[
         int | None,
@@ -118,10 +129,18 @@ class SharedOptions:
     ] = True
     cloud: Annotated[Several, _names(text="aws, gcp, azure, or own for your --machines.")] = None
     region: Annotated[
-        Several, _names(text="A region, or all. Default: us-east-1, us-east1 and eastus.")
+        Several,
+        _names(
+            text="A region, which also chooses its cloud, or all. "
+            "Default: us-east-1, us-east1 and eastus."
+        ),
     ] = None
     zone: Annotated[
-        Several, _names(text="Put nodes in each of these zones, such as use1-az1, us-east1-b or 1.")
+        Several,
+        _names(
+            text="Put nodes in each of these zones: use1-az1 (the id) on AWS, us-east1-b on GCP, "
+            "or 1 on Azure."
+        ),
     ] = None
     profile: Annotated[
         Several,
@@ -131,7 +150,13 @@ class SharedOptions:
         Several,
         _names("--type", text="Only this instance type, even if it would normally be left out."),
     ] = None
-    family: Annotated[Several, _names(text="Only this family, such as m7g, n2 or 'm7*'.")] = None
+    family: Annotated[
+        Several,
+        _names(
+            text="Only this family, such as m7g, n2 or 'm7*'. A full name also brings in its "
+            "burstable and deprecated types."
+        ),
+    ] = None
     arch: Annotated[Several, _names("--arch", "--architecture", text="amd64 or arm64.")] = None
     gpu_model: Annotated[Several, _names(text="Only types with this GPU, such as L4.")] = None
     exclude: Annotated[
@@ -169,7 +194,7 @@ class SharedOptions:
     gpu_slices: Annotated[
         int, option(min=1, max=1024, text="Share each NVIDIA GPU as this many time slices.")
     ] = 1
-    spot: Annotated[bool, option("--spot", text="Use spot prices.")] = False
+    spot: Annotated[bool, option("--spot", text="Short for --pricing spot.")] = False
     pricing: PricingOption = None
     min_nodes: Annotated[int, option(min=1, max=100_000, text="Buy at least this many nodes.")] = 1
     memory_estimate: Annotated[

@@ -38,7 +38,9 @@ def kubelet_config(
         typer.Option(
             "--set",
             metavar="FIELD=VALUE",
-            help="Set any other KubeletConfiguration field. Repeatable.",
+            help="Set any other KubeletConfiguration field. FIELD.KEY=VALUE sets one key of a map, "
+            "lists take commas, and nested values take YAML. A likely misspelling is refused, "
+            "since the kubelet would ignore it. Repeatable.",
         ),
     ] = None,
     max_pods: options.MaxPodsOption = None,

@@ -17,10 +17,20 @@ PricingOption = Annotated[
 ]
 TypeArgument = Annotated[
     str | None,
-    typer.Argument(metavar="[TYPE]", help="An instance type, or one of your --machines."),
+    typer.Argument(
+        metavar="[TYPE]",
+        help="An instance type in any letter case, with or without Azure's Standard_, "
+        "or one of your --machines.",
+    ),
 ]
 MaxPodsOption = Annotated[
-    int | None, typer.Option("--max-pods", min=1, max=100_000, help="The kubelet's maxPods.")
+    int | None,
+    typer.Option(
+        "--max-pods",
+        min=1,
+        max=100_000,
+        help="The kubelet's maxPods. On Bottlerocket, GKE and AKS reservations change to match.",
+    ),
 ]
 CapacityCpuOption = Annotated[
     str | None,
@@ -53,7 +63,8 @@ KubeReservedOption = Annotated[
     typer.Option(
         "--kube-reserved",
         metavar="PAIRS",
-        help="Override kubeReserved, such as cpu=100m,memory=1Gi.",
+        help="Override kubeReserved, such as cpu=100m,memory=5%,ephemeral-storage=1Gi. "
+        "A key that you leave out keeps the profile's value.",
     ),
 ]
 SystemReservedOption = Annotated[
@@ -67,6 +78,7 @@ EvictionHardOption = Annotated[
     typer.Option(
         "--eviction-hard",
         metavar="PAIRS",
-        help="Override evictionHard, such as memory.available=500Mi.",
+        help="Override evictionHard, such as memory.available=500Mi. A signal that you leave out "
+        "keeps the profile's value, though the kubelet's own flag would drop it.",
     ),
 ]

@@ -62,7 +62,10 @@ def plan(
     cni: Annotated[
         Several,
         option(
-            metavar="KEY=VALUE", text="A setting of the network plugin, such as WARM_IP_TARGET=5."
+            metavar="KEY=VALUE",
+            text="A setting of the network plugin: WARM_ENI_TARGET, WARM_PREFIX_TARGET, "
+            "WARM_IP_TARGET or MINIMUM_IP_TARGET on EKS, and POD_IP_ALLOCATION_MODE=StaticBlock "
+            "on AKS.",
         ),
     ] = None,
     force: Annotated[
@@ -80,7 +83,7 @@ def plan(
     """Plan a cluster in each cloud, with its whole bill.
 
     Chooses node pools for your pods, and prices their machines, disks, volumes and control
-    plane. The cheapest cloud comes first.
+    plane. The cheapest cloud comes first. The exit status is 1 if no cloud can run the pods.
 
     \b
     Example: helm template ./chart | catalog plan -f -

@@ -66,7 +66,7 @@ def run(
 ) -> None:
     """Scrape, build, check and publish a release.
 
-    A cloud for which no credentials are found is read from public sources; Google has none.
+    A cloud for which no credentials are found is read from public sources.
     Clouds and regions that a run leaves out keep their last scrape. Exit status 3 means that the
     release was published, with parts stale, missing or in doubt.
 

@@ -27,7 +27,10 @@ def show(
     capacity_memory: options.CapacityMemoryOption = None,
     region: Annotated[
         list[str] | None,
-        typer.Option(help="A region to price it in, or all. Default: a few regions."),
+        typer.Option(
+            help="A region to price it in, or all. Default: its cloud's usual one and the four "
+            "cheapest others."
+        ),
     ] = None,
     pricing: options.PricingOption = None,
     machines: MachinesOption = None,
@@ -36,6 +39,8 @@ def show(
     form: FormatOption = Format.table,
 ) -> None:
     """Show what a type leaves for pods, and its price.
+
+    In place of a type, --capacity-cpu and --capacity-memory describe any machine.
 
     Example: catalog show m5.large --profile eks-bottlerocket --max-pods 110
     """

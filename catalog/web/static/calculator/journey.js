@@ -66,7 +66,7 @@ export const resumed = (view, changes, kept) => `${view}.html${changed(lastLink(
  */
 export function noteLink(view, choices) {
   remember(view, location.hash);
-  for (const link of findAll("nav a")) {
+  for (const link of findAll("nav a[data-view]")) {
     link.href = link.dataset.view === view ? location.hash || "#" : resumed(link.dataset.view, carried(choices));
   }
 }
