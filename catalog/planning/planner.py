@@ -10,10 +10,12 @@ from catalog.planning.bill.prices import Prices
 from catalog.planning.bill.volumes import rescaled
 from catalog.planning.claims import Claimed
 from catalog.planning.model import ClusterPlan, Workload
+from catalog.planning.notes import by_cause
 from catalog.planning.offers.markets import Market
 from catalog.planning.search.plans import cheapest_plan
 from catalog.planning.search.platform_pods import plan_with_platform_pods
 from catalog.planning.search.request import ClusterRequest, NoPlan
+from catalog.planning.search.stray_volumes import VolumeUsers
 
 ESTIMATE_EFFORT = 0.15
 """Planning again in full only to say what Arm would save would double the time."""
@@ -46,6 +48,9 @@ class Planner:
                 market.platform.check_settings(pool.offer, pool.disk_gib)
             except InputError as error:
                 raise RefusedSetting(str(error)) from None
+        strays = VolumeUsers(workloads).not_honoured(chosen.pools)
+        causes = by_cause((cause, workload.path) for cause, workload in strays)
+        chosen = replace(chosen, not_honoured=(*chosen.not_honoured, *causes))
         return priced(chosen, self.claimed, self.prices)
 
     def with_arm_saving(

@@ -23,6 +23,16 @@ def affinity_peers(workload: Workload, index: PodIndex) -> frozenset[Workload]:
     return frozenset.intersection(*matched) if matched else frozenset()
 
 
+def needed_daemons(workloads: Sequence[Workload]) -> dict[Workload, frozenset[Workload]]:
+    """For pods whose peers include DaemonSets, those. One of them must run on the pod's node."""
+    index = PodIndex(workloads)
+    return {
+        workload: daemons
+        for workload in workloads
+        if (daemons := frozenset(p for p in affinity_peers(workload, index) if p.is_daemon))
+    }
+
+
 class InterPodAffinity(Filter):
     def peer_rules(self, workload: Workload, index: PodIndex) -> Iterator[PeerRule]:
         for term in workload.host_anti_affinity:
@@ -30,6 +40,5 @@ class InterPodAffinity(Filter):
         for term in workload.zone_anti_affinity:
             yield Apart(index.matching(term), by_zone=True)
         peers = affinity_peers(workload, index)
-        # A DaemonSet is on every node that Templates does not refuse for its absence.
-        if peers and not any(peer.is_daemon for peer in peers):
+        if peers and not any(peer.is_daemon for peer in (workload, *peers)):
             yield Together(peers, not workload.host_affinity, workload in peers)

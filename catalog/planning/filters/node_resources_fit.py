@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from catalog.common.quantity import MIB, format_cpu
+from catalog.planning.filters.base import NO_LIMIT, PodIndex
+from catalog.planning.filters.inter_pod_affinity import affinity_peers
 from catalog.planning.filters.node_volume_limits import attachable
 from catalog.planning.model import Offer, Workload
 from catalog.planning.refusals import SHORTAGES, SUMMARIES, ReasonCode, Refusal
 from catalog.planning.resources import (
+    ADDRESSES,
     CPU,
     EPHEMERAL_STORAGE,
     HUGEPAGES,
@@ -15,6 +18,8 @@ from catalog.planning.resources import (
     RESOURCES,
     VOLUMES,
     Resources,
+    ceil_div,
+    fits,
 )
 from catalog.planning.rules import PoolRules
 
@@ -27,6 +32,8 @@ class NodeResourcesFit:
         self.rules = rules
         pods = [workload for workload in workloads if not workload.is_daemon]
         asked = {name for workload in pods for name in workload.other_requests}
+        if rules.has_own_max_pods:  # Any other pod limit is within the node's addresses.
+            asked.add(ADDRESSES)
         self.others = sorted(asked if rules.hugepages_bytes else asked - {HUGEPAGES})
         self.names = (*RESOURCES, *self.others)
         self.requests = {workload: self._requests(workload) for workload in workloads}
@@ -36,6 +43,7 @@ class NodeResourcesFit:
         ]
         self._most = [self.requests[w][r] if w else 0 for r, w in enumerate(self._largest)]
         self._makers = {w.gpu_maker: w for w in pods if w.gpu_maker}
+        self._companies = dict(self._smallest_companies(workloads))
 
     def available(self, offer: Offer, taken: Sequence[int], *, is_named: bool) -> Resources:
         """What a node with its largest disk has left, once DaemonSets have `taken` their part.
@@ -62,6 +70,10 @@ class NodeResourcesFit:
                 if maker != offer.gpu_maker:
                     need = f"{workload.title} needs those of {maker}"
                     return Refusal.because(ReasonCode.OTHER_GPUS, need)
+            for workload, choices in self._companies.items():
+                if not any(fits(requests, available) for requests in choices):
+                    need = f"a node cannot hold {workload.title} with the pods that it must join"
+                    return Refusal.because(ReasonCode.POD_AFFINITY, need)
             return None
         summary = ", ".join(
             SUMMARIES[SHORTAGES[r]] if r < len(SHORTAGES) else f"Insufficient {self.names[r]}"
@@ -79,8 +91,25 @@ class NodeResourcesFit:
         if HUGEPAGES in workload.other_requests and HUGEPAGES not in self.others:
             yield "hugepages, counted as memory because the nodes set none aside"
 
+    def _smallest_companies(
+        self, workloads: Sequence[Workload]
+    ) -> Iterator[tuple[Workload, list[list[int]]]]:
+        """For pods with affinity by host, the sums of which some node must hold one.
+
+        The peers may be on as many nodes as they have pods, and those nodes share the followers.
+        """
+        index = PodIndex(workloads)
+        for workload in (each for each in workloads if each.host_affinity and not each.is_daemon):
+            peers, own = affinity_peers(workload, index), self.requests[workload]
+            if peers == {workload}:
+                yield workload, [[workload.replicas * amount for amount in own]]
+            elif peers and workload not in peers and not any(peer.is_daemon for peer in peers):
+                pods = ceil_div(workload.replicas, sum(peer.replicas for peer in peers))
+                pairs = (zip(own, self.requests[peer], strict=True) for peer in peers)
+                yield workload, [[pods * ours + its for ours, its in pair] for pair in pairs]
+
     def _requests(self, workload: Workload) -> Resources:
-        others = workload.other_requests
+        others = {**workload.other_requests, ADDRESSES: int(not workload.has_host_network)}
         memory = workload.memory - (others.get(HUGEPAGES, 0) if self.rules.hugepages_bytes else 0)
         further = (others.get(name, 0) for name in self.others)
         return Resources(workload.cpu, memory, 1, workload.gpus, *further)
@@ -93,6 +122,9 @@ class NodeResourcesFit:
     def _capacity(self, resource: str, offer: Offer) -> int:
         if resource == EPHEMERAL_STORAGE:
             return offer.disks[-1].allocatable_bytes
+        if resource == ADDRESSES:
+            agents = offer.max_pods - offer.available_pods
+            return NO_LIMIT if offer.pod_addresses is None else offer.pod_addresses - agents
         if resource == HUGEPAGES:
             return self.rules.hugepages_bytes
         return attachable(offer) if resource == VOLUMES else offer.devices.get(resource, 0)

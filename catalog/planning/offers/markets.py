@@ -81,8 +81,9 @@ class Market:
     def platform(self) -> Platform:
         return platform_of(self.listed[0])
 
-    def offers(self, *, is_spot: bool) -> list[Offer]:
-        return self._on_sale(self.cache.node_filter.with_capacity(is_spot=is_spot))
+    def offers(self, *, is_spot: bool, ignores_accelerators: bool = False) -> list[Offer]:
+        asked = self.cache.node_filter.with_capacity(is_spot=is_spot)
+        return self._on_sale(replace(asked, ignores_accelerators=ignores_accelerators))
 
     def system_offers(self) -> list[Offer]:
         """The offers for a system pool, to which the user's choice of types does not apply."""

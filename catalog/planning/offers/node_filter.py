@@ -13,6 +13,7 @@ Names = tuple[str, ...]
 KARPENTER_PROFILES = ("eks-karpenter", "aks-karpenter")
 WHERE_MATCHES = "fit_where_matches"
 """A temporary table of the types that meet `where`."""
+WHERE_MATCHES_BUT_FOR_ACCELERATORS = "fit_where_matches_but_for_accelerators"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class NodeFilter:
     gpu_types: Names = ()
     """The types that have one of `gpu_models`."""
     only_where_offered: bool = False
+    ignores_accelerators: bool = False
+    """What `gpu_models` and `where` ask of accelerators does not apply."""
 
     def with_capacity(self, *, is_spot: bool) -> "NodeFilter":
         return replace(self, spot=is_spot, pricing=None if is_spot else self.pricing)
@@ -79,7 +82,7 @@ class NodeFilter:
         filters = (
             ("cloud in", self.clouds),
             ("instance_type in", self.types),
-            ("instance_type in", self.gpu_types),
+            ("instance_type in", () if self.ignores_accelerators else self.gpu_types),
             ("lower(instance_type) in", self.types_in_lower_case),
             ("family in", self.families),
             ("architecture in", self.architectures),
@@ -92,7 +95,10 @@ class NodeFilter:
         if self.min_cpu_score:
             conditions.append(f"cpu_score >= {float(self.min_cpu_score)}")
         if self.where is not None:
-            conditions.append(f"(cloud, instance_type) in (from {WHERE_MATCHES})")
+            table = (
+                WHERE_MATCHES_BUT_FOR_ACCELERATORS if self.ignores_accelerators else WHERE_MATCHES
+            )
+            conditions.append(f"(cloud, instance_type) in (from {table})")
         if self.only_where_offered:
             place = "cloud, instance_type, region"
             conditions.append(f"({place}) in (select {place} from prices)")

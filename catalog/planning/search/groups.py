@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from catalog.planning.constraints import Taint
+from catalog.planning.filters.base import PodIndex
+from catalog.planning.filters.inter_pod_affinity import affinity_peers
 from catalog.planning.model import Offer, Workload
 from catalog.planning.search.needs import PoolNeeds
 from catalog.planning.search.request import TooManyPools
@@ -77,6 +79,21 @@ def group_workloads(needs: Sequence[PoolNeeds], zones: tuple[str, ...]) -> list[
         else:
             groups.append(new)
             widths.append(len(new.offers))
+    return _with_peers(groups)
+
+
+def _with_peers(groups: list[WorkloadGroup]) -> list[WorkloadGroup]:
+    """Pods that must share a node must share a pool, if one can serve them."""
+    index = PodIndex([workload for group in groups for workload in group.workloads])
+    for workload in (each for each in index.workloads if each.host_affinity):
+        peers = affinity_peers(workload, index)
+        own = next(group for group in groups if workload in group.workloads)
+        holders = [group for group in groups if not peers.isdisjoint(group.workloads)]
+        for other in holders if own not in holders else ():
+            first, second = sorted((own, other), key=groups.index)
+            if joined := first.joined(second):
+                groups = [joined if g is first else g for g in groups if g is not second]
+                break
     return groups
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from catalog.nodes.lookup import OWN_CLOUD
 from catalog.planning.constraints import ARCH, OS, UNNAMED_ZONES
@@ -10,6 +11,7 @@ from catalog.planning.model import NodeTemplate, Offer, Survive, Workload
 from catalog.planning.offers.markets import Market, is_for_production
 from catalog.planning.refusals import ReasonCode
 from catalog.planning.search.request import ClusterRequest, NoPlan
+from catalog.planning.search.stray_volumes import VolumeUsers
 from catalog.planning.templates import Templates
 from catalog.platforms.labels import ACCELERATORS, is_users_label
 
@@ -35,8 +37,11 @@ def pool_needs(
     for workload in pods:
         devices = workload.gpus, *workload.extended_resources
         takes_spot = all(map(workload.tolerates, market.platform.spot_taints))
-        alike.setdefault((workload.selector, devices, takes_spot), []).append(workload)
-    return [_needs(workloads, market, request) for workloads in alike.values()]
+        alike.setdefault((workload.selector, devices, takes_spot, workload.disks), []).append(
+            workload
+        )
+    users, has_accelerators = VolumeUsers(pods), any(map(_accelerators, pods))
+    return [_needs(each, users, has_accelerators, market, request) for each in alike.values()]
 
 
 def choose_zones(
@@ -68,23 +73,37 @@ def choose_zones(
     return tuple(sorted(chosen))
 
 
-def _needs(workloads: list[Workload], market: Market, request: ClusterRequest) -> PoolNeeds:
+def _accelerators(workload: Workload) -> frozenset[str]:
+    """`gpus` alone does not say whose GPUs."""
+    named = frozenset(workload.extended_resources) & ACCELERATORS
+    return named or frozenset(["gpu"] if workload.gpus else [])
+
+
+def _needs(
+    workloads: list[Workload],
+    volume_users: VolumeUsers,
+    cluster_has_accelerators: bool,
+    market: Market,
+    request: ClusterRequest,
+) -> PoolNeeds:
     first = workloads[0]
     labels = _own_labels(first) | dict(request.rules.node_labels)
     devices = {name: first.other_requests[name] for name in first.other_requests if "/" in name}
     probe = Workload(
         first.key, 1, 0, 0, first.gpus, first.gpu_maker, devices,
-        selector=first.selector, tolerations=first.tolerations,
+        selector=first.selector, tolerations=first.tolerations, disks=first.disks,
     )  # fmt: skip
     maker = Templates([probe], replace(request.rules, node_labels=labels, platform_daemons=()))
-    accelerators = frozenset(first.extended_resources) & ACCELERATORS
-    if first.gpus and not accelerators:  # `gpus` does not say whose GPUs
-        accelerators = frozenset(["gpu"])
+    accelerators = _accelerators(first)
     takes_accelerator = bool(accelerators) or request.shares_accelerators
     refused: list[NodeTemplate] = []
-    for offers in _offers_in_turn(first, takes_accelerator, market, request):
+    for offers in _offers_in_turn(
+        first, takes_accelerator, cluster_has_accelerators, market, request
+    ):
         judged = [maker.of(offer) for offer in offers]
         if able := [each for each in judged if not (each.refusal or each.shortage)]:
+            if not accelerators:  # A taint keeps other pods off those.
+                able = [c for c in able if volume_users.are_safe_on(c.offer, labels)] or able
             usable = [z for c in able for z in c.offer.zones if (probe, z) not in c.excluded_zones]
             excluded = {str(zone) for c in able for _, zone in c.excluded_zones}.difference(usable)
             return PoolNeeds(
@@ -117,11 +136,16 @@ def why_none(templates: Sequence[NodeTemplate]) -> str:
 
 
 def _offers_in_turn(
-    workload: Workload, takes_accelerator: bool, market: Market, request: ClusterRequest
+    workload: Workload,
+    takes_accelerator: bool,
+    cluster_has_accelerators: bool,
+    market: Market,
+    request: ClusterRequest,
 ) -> Iterator[list[Offer]]:
     """Ever wider lists of offers, for a node selector that no usual type matches.
 
-    First the choice between spot and on-demand is given up, and then the default filters.
+    What the options ask of accelerators is given up first, as it is meant for the pods that have
+    one. Then goes the choice between spot and on-demand, and then the default filters.
     """
     node_filter = request.node_filter
     asked = [requirement for term in workload.selector for requirement in term]
@@ -149,9 +173,11 @@ def _offers_in_turn(
     capacities = [node_filter.spot]
     if node_filter.spot or is_selective:
         capacities.append(not node_filter.spot)
+    is_filtered = bool(node_filter.gpu_types or node_filter.where)
+    may_ignore = is_filtered and cluster_has_accelerators and not takes_accelerator
     for is_wanted in (is_usual, is_supported) if is_selective else (is_usual,):
-        for is_spot in capacities:
-            offers = filter(is_wanted, market.offers(is_spot=is_spot))
+        for is_spot, ignores in product(capacities, (False, True) if may_ignore else (False,)):
+            offers = filter(is_wanted, market.offers(is_spot=is_spot, ignores_accelerators=ignores))
             only = request.only_types
             yield [offer for offer in offers if only is None or offer.instance_type in only]
 

@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from catalog.common.quantity import MIB
-from catalog.planning.model import NodeTemplate, Offer, Pool
+from catalog.planning.filters.inter_pod_affinity import Together
+from catalog.planning.model import NodeTemplate, Offer, PlannedNode, Pool
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.packing.bin_packing import copies
 from catalog.planning.packing.sizing import NO_COUNT_WORKS, PoolSizer
 from catalog.planning.refusals import Refusal
+from catalog.planning.scheduling.replay import Replay
+from catalog.planning.scheduling.sizing import ReplaySizer
 from catalog.planning.search.best_first import best_pools
 
 
@@ -77,7 +80,9 @@ class Ranker:
         judged = {offer: self._judge(offer) for offer in offers}
         able = [t for t in judged.values() if not t.refusal and not self._left_out_for(t)]
         sized = []
-        for template, pool in best_pools(able, self.sizer, self._score, limit):
+        for template, pool in best_pools(
+            able, _replayer(self.sizer) or self.sizer, self._score, limit
+        ):
             if pool:
                 sized.append(Sized(template, pool, self.figures(template, pool)))
             else:
@@ -132,6 +137,19 @@ class Ranker:
             cpu, memory, *_ = self.sizer.demand.totals
             return -(cpu / 1000 / offer.vcpus + memory / MIB / offer.memory_mib) / per_demand
         return math.inf if offer.usd_per_hour is None else float(offer.usd_per_hour) * per_demand
+
+
+def placed_on(pool: Pool, sizer: PoolSizer) -> Iterable[PlannedNode]:
+    """Which pods share which nodes of a row's pool."""
+    replayer = _replayer(sizer)
+    return replayer.replay.placement([pool]) if replayer else sizer.placement([pool]).nodes()
+
+
+def _replayer(sizer: PoolSizer) -> ReplaySizer | None:
+    """The packer does not know pod affinity, so the scheduler's replay sizes pods that have it."""
+    rules = (rule for own in sizer.templates.peer_rules.values() for rule in own)
+    has_affinity = any(isinstance(rule, Together) for rule in rules)
+    return ReplaySizer(sizer, Replay(sizer.templates)) if has_affinity else None
 
 
 def _size(offer: Offer) -> tuple[int, str]:
