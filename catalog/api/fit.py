@@ -26,7 +26,7 @@ from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.refusals import SHORTAGES, ReasonCode
 from catalog.planning.resources import EPHEMERAL_STORAGE
 from catalog.planning.rules import PoolRules
-from catalog.planning.search.ranking import Ranker, Ranking
+from catalog.planning.search.ranking import Ranker, Ranking, placed_on
 from catalog.releases.ages import note_stale_prices
 
 NOT_OFFERED_IN = {ReasonCode.NOT_IN_REGION: "region", ReasonCode.NOT_IN_ZONE: "zone"}
@@ -79,7 +79,7 @@ def _answer(
     elif request.placement:
         pool = _best(rows, ranking, pods)
         notes += map(Note, [summaries.pool_heading(pool), *steps])
-        placement = tuple(placement_rows(sizer.placement(pool).nodes(), [None]))
+        placement = tuple(placement_rows(placed_on(pool, sizer), [None]))
     else:
         notes += (Note(text, "about_rows") for text in _about_rows(rows, question))
         if rows and len(sizer.demand.shapes) > 1:

@@ -90,6 +90,7 @@ def open_question(request: Request, asked: NodeFilter, pods: Pods, notes: list[N
         hugepages_bytes=node_filter.hugepages_kib * 1024,
         has_own_max_pods=node_filter.max_pods is not None,
         named=frozenset(node_filter.named_types + node_filter.named_families),
+        left_out=pods.left_out,
         may_lack_tolerations=pods.shape is not None,
     )
     return Question(reading.release.version, connection, node_filter, rules, sized_on)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from catalog.planning.constraints import Taint
-from catalog.planning.model import Pool, Survive
+from catalog.planning.model import Pool, Survive, Workload
 
 
 class PlatformDaemon(NamedTuple):
@@ -38,6 +38,8 @@ class PoolRules:
     named: frozenset[str] = frozenset()
     """The types and families that the user asked for by name."""
     has_other_pools: bool = False
+    left_out: tuple[tuple[str, Workload], ...] = ()
+    """The objects whose pods are not counted, each after its cause."""
     may_lack_tolerations: bool = False
     """The pod was given by options, so the user can still add whatever tolerations it needs."""
 

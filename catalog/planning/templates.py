@@ -7,6 +7,7 @@ from catalog.common.quantity import MIB
 from catalog.planning import filters
 from catalog.planning.constraints import UNNAMED_ZONES, Taint, Zone
 from catalog.planning.filters.base import Apart, Node, PodIndex
+from catalog.planning.filters.inter_pod_affinity import needed_daemons
 from catalog.planning.filters.node_affinity import first_unmet
 from catalog.planning.filters.node_resources_fit import NodeResourcesFit
 from catalog.planning.model import NodeTemplate, Offer, Workload
@@ -50,6 +51,7 @@ class Templates:
         index = PodIndex(self.pods)
         self._zones_wanted = {w: _zones_wanted(w, index) for w in self.pods}
         self._has_zone_rules = any(self._zones_wanted.values())
+        self._needed_daemons = needed_daemons(workloads)
         self._verdicts: dict[Hashable, _Verdict] = {}
 
     def of(self, offer: Offer) -> NodeTemplate:
@@ -163,6 +165,9 @@ class Templates:
         for workload in self.pods:
             if all(filters.refusal(workload, node) for node in nodes):
                 yield from filter(None, [filters.refusal(workload, nodes[0])])
+            if (needed := self._needed_daemons.get(workload)) and needed.isdisjoint(daemons):
+                lack = f"{workload.title} must join a DaemonSet that does not run here"
+                yield Refusal.because(ReasonCode.POD_AFFINITY, lack)
             for rule in self.peer_rules[workload]:
                 if isinstance(rule, Apart) and not rule.by_zone:
                     for daemon in filter(rule.peers.__contains__, daemons):
@@ -170,6 +175,7 @@ class Templates:
                         yield Refusal.because(ReasonCode.DAEMONSET_CONFLICT, pair)
 
     def _not_honoured(self, nodes: list[Node]) -> Iterator[tuple[str, Workload]]:
+        yield from self.rules.left_out
         for workload in self.pods:
             causes = [*workload.not_honoured, *self.resources.not_honoured(workload)]
             for each in filters.FILTERS:

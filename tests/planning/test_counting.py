@@ -161,7 +161,7 @@ def test_an_autoscaler_finds_a_target_in_another_namespace_only_if_one_names_non
     assert replicas(deployment("web"), autoscaler("shop")) == {"web": 10}
     assert replicas(shop, autoscaler("default")) == {"web": 1}
     with pytest.raises(
-        InputError, match="shop/web or Deployment test/web. Choose with `namespace="
+        InputError, match=r"shop/web or Deployment test/web. Choose with `namespace="
     ):
         read(shop, deployment("web", namespace="test"), autoscaler())
 

@@ -1,4 +1,4 @@
-"""Volumes, pod affinity, host ports and addresses. What attaches where is from the clouds' pages."""
+"""Volumes, pod affinity, host ports and addresses. The clouds' pages say what attaches."""
 
 import pytest
 

@@ -82,7 +82,7 @@ def find_objects(documents: Iterable[Document], namespace: str, notes: Notes) ->
                 objects[key] = _typed(value, form, place, key, notes)
             elif meant := _meant(kind):
                 raise InputError(f"{place}: {title(key)}: kind: write {meant}.")
-            elif unknown_kinds.has_pod_template(value):
+            elif unknown_kinds.seems_to_make_pods(group, kind, value):
                 unknown[key] = True
             else:
                 harmless[kind] += 1

@@ -27,6 +27,8 @@ SIGNS_OF_PODS = frozenset(
     {"containers", "container", "image", "replicas", "replicaCount", "instances", "members"}
     | {"podTemplate", "podSpec", "jobTemplate", "nodeSelector", "tolerations"}
 )
+DESCRIBING_GROUPS = ("apiextensions.k8s.io", "admissionregistration.k8s.io", "resource.k8s.io")
+"""Their objects only speak of pods and nodes."""
 
 
 def is_harmless(group: str, kind: str) -> bool:
@@ -38,8 +40,11 @@ def makes_pods(group: str, kind: str, value: dict[str, Any]) -> bool:
     return kind in INSTALLERS.get(group, "").split() or _has_sign(value.get("spec"))
 
 
-def has_pod_template(value: dict[str, Any]) -> bool:
-    return isinstance(spec := value.get("spec"), dict) and "template" in spec
+def seems_to_make_pods(group: str, kind: str, value: dict[str, Any]) -> bool:
+    """For a kind in a group like Kubernetes' own, which some operators use too, as Spark's does."""
+    has_template = isinstance(spec := value.get("spec"), dict) and "template" in spec
+    may_be_custom = "." in group and group not in DESCRIBING_GROUPS
+    return has_template or (may_be_custom and makes_pods(group, kind, value))
 
 
 def _has_sign(value: Any) -> bool:

@@ -142,7 +142,7 @@ class Ranker:
 def placed_on(pool: Pool, sizer: PoolSizer) -> Iterable[PlannedNode]:
     """Which pods share which nodes of a row's pool."""
     replayer = _replayer(sizer)
-    return replayer.replay.placement([pool]) if replayer else sizer.placement([pool]).nodes()
+    return replayer.replay.placement([pool]) if replayer else sizer.placement(pool).nodes()
 
 
 def _replayer(sizer: PoolSizer) -> ReplaySizer | None:
