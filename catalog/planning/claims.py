@@ -13,10 +13,10 @@ class VolumeClaim(NamedTuple):
     """A PersistentVolumeClaim, or the workload whose template makes one for each pod."""
     size_bytes: int | None
     """Of each. None if the input does not say."""
-    count: int
+    copies: int
     storage: Storage
     is_per_node: bool = False
-    """It is a DaemonSet's, so `count` is for one node."""
+    """It is a DaemonSet's, so `copies` is for one node."""
 
 
 class Claimed(NamedTuple):

@@ -98,7 +98,7 @@ def disk_of(storage: Storage, cloud: str, zones: int = 1) -> Disk | None:
     driver = _DRIVERS.get(cloud)
     if driver is None or not storage.is_attached:
         return None
-    if storage.provisioner in driver.provisioners:
+    if storage.provisioner and storage.provisioner in driver.provisioners:
         parameters = dict(storage.parameters)
         named = next((parameters[key] for key in driver.type_parameters if key in parameters), "")
         name = named.lower() or driver.provisioners[storage.provisioner]

@@ -3,7 +3,7 @@
 import pytest
 
 from catalog.planning.constraints import Storage
-from catalog.planning.model import Pool
+from catalog.planning.model import Pool, Survive
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.rules import PoolRules
@@ -135,7 +135,7 @@ def test_each_bound_volume_pins_its_own_replica_and_is_claimed_once():
     assert fit(*objects, node=gcp("e2-standard-4"))[1].zones == ["us-central1-b", "us-central1-f"]
     found = manifests(*objects)
     assert sum(each.replicas for each in found.workloads) == 3
-    sizes = sorted((each.size_bytes // GI, each.count) for each in found.claimed.volumes)
+    sizes = sorted((each.size_bytes // GI, each.copies) for each in found.claimed.volumes)
     assert sizes == [(20, 1), (50, 1), (50, 1)]
 
 
@@ -188,6 +188,11 @@ def test_a_row_with_pod_affinity_leaves_room_beside_the_peer():
     app = deployment("app", 1, spec("2", affinity=beside("cache")))
     others = deployment("cache", 1, spec("2")), deployment("filler", 2, spec("2"))
     assert ranked(app, *others) == 3
+
+
+def test_a_pod_follows_its_peer_after_a_loss():
+    app = deployment("app", 1, spec("1500m", affinity=beside("cache")))
+    assert ranked(app, deployment("cache", 1, spec("1500m")), survive=Survive.node) == 2
 
 
 def test_affinity_by_zone_keeps_followers_in_their_peers_zone():

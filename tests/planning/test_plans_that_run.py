@@ -6,7 +6,7 @@ import catalog
 from catalog.common.errors import CatalogError
 from tests.support import shared
 
-pytestmark = [pytest.mark.standins, pytest.mark.slow]
+pytestmark = pytest.mark.standins
 
 
 @pytest.fixture(autouse=True)
@@ -74,8 +74,8 @@ def test_a_filter_on_gpus_is_for_the_pods_that_have_one(option):
 
 
 def test_volumes():
-    (pool,) = plan("storageclass-zone", "gcp", region="us-central1")[0].pools
-    assert list(pool.nodes_by_zone) == ["us-central1-f"]
+    found = plan("storageclass-zone", "gcp", region="us-central1")[0]
+    assert {*found.cluster.zones, *found.pools[0].nodes_by_zone} == {"us-central1-f"}
     on_arm = offers(plan("pd-on-hyperdisk-series", "gcp", arch="arm64", region="us-central1"))
     assert {offer.family for offer in on_arm.values()} == {"t2a"}
     assert "s_v" in offers(plan("premium-on-standard-size", "azure"))["db"].instance_type

@@ -35,7 +35,7 @@ def priced_volumes(
     costs = prices.volumes(offer, set(sizes.values()))
     volumes = []
     for claim in claims:
-        disk, count = disks[claim], claim.count * (nodes if claim.is_per_node else 1)
+        disk, count = disks[claim], claim.copies * (nodes if claim.is_per_node else 1)
         kind = disk.type if disk else claim.storage.class_name
         if disk and claim in sizes:
             gib, usd, rank = costs[sizes[claim]]
@@ -87,5 +87,5 @@ def rescaled(claimed: Claimed, before: Sequence[Workload], after: Sequence[Workl
     for sign, workloads in (-1, before), (1, after):
         for workload in workloads:
             change[workload.key] += sign * workload.replicas
-    volumes = (c._replace(count=max(0, c.count + change[c.owner])) for c in claimed.volumes)
+    volumes = (c._replace(copies=max(0, c.copies + change[c.owner])) for c in claimed.volumes)
     return claimed._replace(volumes=tuple(volumes))

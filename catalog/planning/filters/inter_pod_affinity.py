@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from catalog.planning.filters.base import NO_LIMIT, Apart, Filter, PeerRule, PodIndex
+from catalog.planning.filters.base import Apart, Filter, PeerRule, PodIndex
 from catalog.planning.model import Workload
 
 
@@ -14,7 +14,8 @@ class Together(PeerRule):
     is_own_peer: bool
 
     def allowed(self, counts: Sequence[int]) -> range:
-        return range(0 if self.is_own_peer and not any(counts) else 1, NO_LIMIT)
+        most = max(counts, default=0)
+        return range(0 if self.is_own_peer and not most else 1, most + 1)
 
 
 def affinity_peers(workload: Workload, index: PodIndex) -> frozenset[Workload]:

@@ -431,8 +431,6 @@ class Namespace(Object, frozen=True):
 class LoadBalancer(Object, frozen=True):
     """A Service of that type, an Ingress or a Gateway."""
 
-    other_fields = None
-
 
 CLUSTER_KINDS = ("RuntimeClass", "StorageClass", "PersistentVolume", "Namespace")
 """Those that are in no namespace."""

@@ -11,8 +11,6 @@ from catalog.common.documents import Document
 from catalog.common.errors import InputError
 from catalog.planning.claims import Claimed
 from catalog.planning.constraints import OS, NodeSelector
-from catalog.planning.filters.base import PodIndex
-from catalog.planning.filters.inter_pod_affinity import affinity_peers
 from catalog.planning.manifests import api, placement_rules
 from catalog.planning.manifests.admission import (
     Admission,
@@ -88,9 +86,10 @@ def read_manifests(
 
 
 def _without_absent_peers(workloads: list[Workload], notes: Notes) -> list[Workload]:
-    index, checked = PodIndex(workloads), []
+    checked = []
     for each in workloads:
-        if (each.host_affinity or each.zone_affinity) and not affinity_peers(each, index):
+        terms = each.host_affinity + each.zone_affinity
+        if terms and not any(all(t.matches(w.key[1], w.labels) for t in terms) for w in workloads):
             notes.not_honoured(NO_PEERS, each.title)
             causes = (*each.not_honoured, NO_PEERS)
             each = replace(each, host_affinity=(), zone_affinity=(), not_honoured=causes)

@@ -131,7 +131,7 @@ class Volumes:
         if real.nfs or real.local or real.host_path:
             storage = storage._replace(is_attached=False)
         required = real.node_affinity and real.node_affinity.required
-        nodes = placement_rules.terms(required and required.node_selector_terms, bound.where)
+        nodes = placement_rules.terms(required.node_selector_terms if required else (), bound.where)
         return Volume(storage, volume.size_bytes, nodes)
 
     def _volume(self, claim: api.ClaimSpec | None, owner: ManifestObject) -> Volume:

@@ -83,7 +83,8 @@ def _change_nodes(connection: DuckDBPyConnection, node_filter: NodeFilter) -> No
                 and profiles.profile = known.profile
             where profiles.profile in ({", ".join(map(literal, [*profiles, *KARPENTER_PROFILES]))})
         );
-        create temporary view changed_inputs as from node_inputs('changed_machines', 'profiles');
+        create temporary view changed_inputs as
+        select *, 0 as pod_cap from node_inputs('changed_machines', 'profiles');
         create temporary table changed_nodes as
         select node.* exclude (label), addressed.pod_addresses
         from node_terms('changed_machines') as node

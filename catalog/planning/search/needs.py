@@ -69,6 +69,8 @@ def choose_zones(
     for each in sorted(needs, key=lambda each: len(each.types_by_zone)):
         if not any(zone in each.types_by_zone for zone in chosen):
             chosen += [zone for zone in ranked if zone in each.types_by_zone][:1]
+    if request.rules.survive is not Survive.zone:  # A zone that no pod can use gets no node.
+        ranked = [zone for zone in ranked if merit(zone)] or ranked
     chosen += [zone for zone in ranked if zone not in chosen][: max(0, request.zones - len(chosen))]
     return tuple(sorted(chosen))
 
