@@ -66,9 +66,14 @@ class Store:
     @contextmanager
     def _doing(self, action: str, name: str) -> Iterator[tuple[Any, str]]:
         """Yields the filesystem, and the name's path in it."""
-        try:
+        with self._explained(action, name):
             filesystem, root = self._opened
             yield filesystem, f"{root}/{name}"
+
+    @contextmanager
+    def _explained(self, action: str, name: str) -> Iterator[None]:
+        try:
+            yield
         except (CatalogError, MemoryError):
             raise
         except Exception as error:
@@ -80,6 +85,9 @@ class Store:
             raise StorageError(message) from None
 
     def read(self, name: str) -> bytes:
+        if self.local:  # Importing fsspec would be a fifth of a reading command's time.
+            with self._explained("read", name):
+                return (self.local / name).read_bytes()
         with self._doing("read", name) as (filesystem, path):
             return bytes(filesystem.cat_file(path))
 

@@ -128,10 +128,11 @@ class Release:
     @cached_property
     def files(self) -> dict[str, Manifest]:
         """The manifest's entry for each file that should be here."""
+        has_history = self.has_history
         return {
             each["path"]: each
             for each in self.manifest["resources"]
-            if self.has_history or not layout.is_history(each["path"])
+            if has_history or not layout.is_history(each["path"])
         }
 
     @property

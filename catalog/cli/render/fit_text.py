@@ -57,7 +57,9 @@ def print_fit(
 
 def ranking_table(rows: Sequence[FitRow], pod: SinglePod | None, hidden: set[str]) -> str:
     hidden = hidden | _uninformative_columns(rows, pod)
-    return text_table(list(map(_table_row, rows)), hidden, DROPPED_IN_TURN)
+    is_about_speed = USD_PER_WORK not in hidden or any(row.cpu_request_scale for row in rows)
+    optional = DROPPED_IN_TURN if is_about_speed else ((CPU_SCORE,), *DROPPED_IN_TURN)
+    return text_table(list(map(_table_row, rows)), hidden, optional)
 
 
 def _uninformative_columns(rows: Sequence[FitRow], pod: SinglePod | None) -> set[str]:
