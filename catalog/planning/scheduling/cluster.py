@@ -82,7 +82,8 @@ class Cluster:
         self.alike: list[tuple[EmptyNode, range]] = []
         """The nodes of each pool in each zone."""
         amounts: list[Sequence[int]] = []
-        for at, pool in enumerate(pools):
+        # In a fixed order, so that a trial goes the same way however the pools are listed.
+        for at, pool in sorted(enumerate(pools), key=lambda each: _identity(each[1])):
             for zone, count in pool.nodes_by_zone.items():
                 empty, first = empty_nodes.of(pool.template, zone), len(self.nodes)
                 self.alike.append((empty, range(first, first + count)))
@@ -143,3 +144,8 @@ class Cluster:
                 of_node[node] = numbers.setdefault(domain, len(numbers))
             self._domains[key] = Domains(of_node, len(numbers))
         return self._domains[key]
+
+
+def _identity(pool: Pool) -> tuple[str, ...]:
+    template = pool.template
+    return pool.offer.instance_type, str((pool.nodes_by_zone, template.labels, template.taints))

@@ -19,14 +19,19 @@ def interchangeable_types(search: PoolSearch, pools: Sequence[Pool], at: int) ->
     """
     sizer, own = search.sizer, pools[at].template
 
+    large_enough = [own.available]
+
     def is_same_size(template: NodeTemplate) -> bool:
         return (template.offer.vcpus, template.offer.gpus) == (own.offer.vcpus, own.offer.gpus)
 
     def can_replace(template: NodeTemplate) -> bool:
         changed = sizer.packer.with_disk(replace(pools[at], template=template), own.disk_gib)
-        if fits(own.available, changed.template.available):
+        available = changed.template.available
+        if any(fits(each, available) for each in large_enough):
             return True
-        return sizer.confirms([*pools[:at], changed, *pools[at + 1 :]])
+        if is_confirmed := sizer.confirms([*pools[:at], changed, *pools[at + 1 :]]):
+            large_enough.append(available)
+        return is_confirmed
 
     others = [
         template
