@@ -96,9 +96,13 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
         print(table(columns, list(rows)))
 
 
-def _spreadsheet_cell(value: Any) -> str:
-    is_formula = isinstance(value, str) and value.startswith(FORMULA_STARTS)
-    return f"'{value}" if is_formula else cell(value)
+def _spreadsheet_cell(value: object) -> object:
+    """The CSV writer spells numbers and None as `cell` would, and far faster."""
+    if value is None or type(value) in (int, float):
+        return value
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+    return cell(value)
 
 
 def table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
