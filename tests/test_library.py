@@ -31,6 +31,7 @@ BELOW_THE_COMMANDS = [
     path for path in (ROOT / "catalog").rglob("*.py") if "cli" not in path.relative_to(ROOT).parts
 ]
 TERMINAL = ("print", "sys.stdout", "sys.stderr")
+WITHOUT_A_FLAG = ("file", "nodes", "fleet")
 # A message may quote a whole command for the shell, and a script for another program has its flags.
 SHELL_COMMAND = re.compile(r"\b(catalog|kubectl|aws|gcloud|az|eksctl|k0s) [a-z-]+[^`]*")
 
@@ -123,7 +124,7 @@ def breaches(source, *, writes_scripts=False):
         if not writes_scripts:
             yield from FLAGS.intersection(re.findall(r"--[a-z-]+", SHELL_COMMAND.sub("", text)))
         for named in PARAMETER.finditer(text):
-            if with_flags(named[0]).split()[0] not in FLAGS and named[1] not in ("file", "nodes"):
+            if with_flags(named[0]).split()[0] not in FLAGS and named[1] not in WITHOUT_A_FLAG:
                 yield named[0]
 
 
