@@ -26,13 +26,17 @@ from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.refusals import SHORTAGES, ReasonCode
 from catalog.planning.resources import EPHEMERAL_STORAGE
 from catalog.planning.rules import PoolRules
-from catalog.planning.search.ranking import Ranker, Ranking, placed_on
+from catalog.planning.search.ranking import Ranker, Ranking, is_replayed, placed_on
 from catalog.releases.ages import note_stale_prices
 
 NOT_OFFERED_IN = {ReasonCode.NOT_IN_REGION: "region", ReasonCode.NOT_IN_ZONE: "zone"}
 TIGHTEST_PACKING = (
     "These rows are the tightest packing. The scheduler may need more nodes for a mix of pods, so "
     "use `catalog plan` for what to buy."
+)
+REPLAYED = (
+    "The pods have affinity, so these rows come from a short replay of the scheduler. "
+    "Use `catalog plan` for what to buy."
 )
 CLOUDS = {"eksctl": ("aws",), "gcloud": ("gcp",), "az": ("azure",)}
 
@@ -82,7 +86,9 @@ def _answer(
         placement = tuple(placement_rows(placed_on(pool, sizer), [None]))
     else:
         notes += (Note(text, "about_rows") for text in _about_rows(rows, question))
-        if rows and len(sizer.demand.shapes) > 1:
+        if rows and is_replayed(sizer):
+            notes.append(Note(REPLAYED, "about_rows"))
+        elif rows and len(sizer.demand.shapes) > 1:
             notes.append(Note(TIGHTEST_PACKING, "about_rows"))
         notes += (Note(text, "not_listed") for text in _not_listed(rows, ranking, pods))
     return PodResults(

@@ -85,7 +85,7 @@ class Ranker:
         ):
             if pool:
                 sized.append(Sized(template, pool, self.figures(template, pool)))
-            else:
+            elif not (replayer and 0 < limit <= len(sized)):  # It gives up on types beyond those.
                 judged[template.offer] = replace(template, refusal=NO_COUNT_WORKS)
         sized += [Sized(t) for t in judged.values() if t.refusal and not self._left_out_for(t)]
         left_out = [(cause, t) for t in judged.values() if (cause := self._left_out_for(t))]
@@ -145,11 +145,14 @@ def placed_on(pool: Pool, sizer: PoolSizer) -> Iterable[PlannedNode]:
     return replayer.replay.placement([pool]) if replayer else sizer.placement(pool).nodes()
 
 
-def _replayer(sizer: PoolSizer) -> ReplaySizer | None:
+def is_replayed(sizer: PoolSizer) -> bool:
     """The packer does not know pod affinity, so the scheduler's replay sizes pods that have it."""
     rules = (rule for own in sizer.templates.peer_rules.values() for rule in own)
-    has_affinity = any(isinstance(rule, Together) for rule in rules)
-    return ReplaySizer(sizer, Replay(sizer.templates)) if has_affinity else None
+    return any(isinstance(rule, Together) for rule in rules)
+
+
+def _replayer(sizer: PoolSizer) -> ReplaySizer | None:
+    return ReplaySizer(sizer, Replay(sizer.templates)) if is_replayed(sizer) else None
 
 
 def _size(offer: Offer) -> tuple[int, str]:
