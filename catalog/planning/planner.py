@@ -19,6 +19,8 @@ from catalog.planning.search.stray_volumes import VolumeUsers
 
 ESTIMATE_EFFORT = 0.15
 """Planning again in full only to say what Arm would save would double the time."""
+FEW_NODES_TO_ESTIMATE = 5
+"""An estimate can be a node short, which in a cluster this small would double the saving."""
 
 
 class RefusedSetting(NoPlan):
@@ -58,7 +60,8 @@ class Planner:
     ) -> ClusterPlan:
         if self.request.node_filter.architectures or self.request.node_filter.named_types:
             return plan
-        with_arm = replace(self.request, allows_arm=True, effort=ESTIMATE_EFFORT)
+        is_small = sum(pool.nodes for pool in plan.pools) <= FEW_NODES_TO_ESTIMATE
+        with_arm = replace(self.request, allows_arm=True, effort=1 if is_small else ESTIMATE_EFFORT)
         other = self._plan_for(with_arm, workloads, market)
         if other and all(pool.offer.architecture != "arm64" for pool in other.pools):
             other = plan

@@ -18,6 +18,8 @@ MODEL = deployment("llm", 2, {"containers": [container({"cpu": "2"}, {"nvidia.co
 DEDICATED = {"nodeSelector": {"pool": "db"}, "tolerations": [{"key": "pool", "value": "db"}]}
 DATABASE = deployment("db", 2, spec("1", "8Gi", **DEDICATED))
 SHOP = [WEB, MODEL, DATABASE]
+M5 = "--type m5.large --no-platform-daemonsets --agent 150m,1Mi"
+"""An m5.large with room for EKS's DaemonSets, in a cluster without its Deployments."""
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +43,7 @@ def pools(arguments, objects):
 
 def test_the_whole_bill_worked_by_hand():
     """An m5.large has 1780m for pods, so three of them; one node is spare. gp3 is $0.08 a GiB."""
-    (plan,) = plans("--type m5.large", [WEB])
+    (plan,) = plans(M5, [WEB])
     (pool,) = plan["pools"]
     assert (pool["nodes"], sorted(pool["nodes_by_zone"].values())) == (4, [1, 1, 2])
     assert pool["workloads"] == ["default/Deployment/web"]
@@ -62,7 +64,14 @@ def test_the_whole_bill_worked_by_hand():
     ],
 )
 def test_spare_room(options, nodes):
-    assert pools(f"--type m5.large {options}", [WEB])["general"]["nodes"] == nodes
+    assert pools(f"{M5} {options}", [WEB])["general"]["nodes"] == nodes
+
+
+def test_the_platforms_deployments_need_room_too():
+    """Its four pods of 100m may all go to the emptiest node, which then holds only two of ours."""
+    (pool,) = pools("--type m5.large --survive none", [WEB]).values()
+    assert pool["nodes"] == 4
+    assert "kube-system/Deployment/coredns" in pool["workloads"]
 
 
 def test_each_cloud_gets_a_plan_with_pools_of_their_own():
@@ -119,7 +128,7 @@ def test_spot_plans():
 
 def test_commitments_and_auto_modes_fee():
     def cost(options):
-        return plans(f"--type m5.large {options}", [WEB])[0]["compute_usd_per_month"]
+        return plans(f"{M5} {options}", [WEB])[0]["compute_usd_per_month"]
 
     assert cost("--pricing 3yr") < cost("--pricing 1yr") < cost("")
     assert cost("--profile eks-auto") == pytest.approx(cost("") * 1.12)
@@ -130,7 +139,7 @@ def test_both_ends_of_an_autoscaler():
     scaler = thing(
         "HorizontalPodAutoscaler", "web", spec=target | {"minReplicas": 6, "maxReplicas": 30}
     )
-    low, high = (plans(f"--type m5.large --hpa {end}", [WEB, scaler])[0] for end in ("min", "max"))
+    low, high = (plans(f"{M5} --hpa {end}", [WEB, scaler])[0] for end in ("min", "max"))
     for plan in (low, high):
         ends = plan["hpa_min_usd_per_month"], plan["hpa_max_usd_per_month"]
         assert ends == (low["usd_per_month"], high["usd_per_month"])
@@ -149,7 +158,7 @@ def test_what_is_not_honoured_is_in_every_format_and_stops_emit():
     together = {"podAffinity": apart_from("db")["podAntiAffinity"]}
     needy, entry = (
         [deployment("web", 2, spec(affinity=together))],
-        "pod affinity: default/Deployment/web",
+        "pod affinity to pods that are not in the input: default/Deployment/web",
     )
     assert plans("--type m5.large", needy)[0]["not_honoured"] == [entry]
     (row,) = csv.DictReader(io.StringIO(run("--type m5.large --format csv", needy)[0]))
@@ -214,8 +223,9 @@ def test_refusals(arguments, objects, status, message):
 def test_public_workloads(name, pods):
     file = shared(f"planning/workloads/{name}.yaml")
     status, output, _ = invoke("plan", "-f", file, "--placement", "--format", "json")
-    rows = json.loads(output)
     assert status == 0
+    system = ("kube-system", "gmp-system", "gke-managed-cim")
+    rows = [row for row in json.loads(output) if row["namespace"] not in system]
     assert sum(r["pods_per_node"] * (r["last_node"] - r["first_node"] + 1) for r in rows) == pods
 
 

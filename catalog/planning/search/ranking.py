@@ -79,10 +79,9 @@ class Ranker:
         self.node_filter.check_answered(offers)
         judged = {offer: self._judge(offer) for offer in offers}
         able = [t for t in judged.values() if not t.refusal and not self._left_out_for(t)]
-        sized = []
-        for template, pool in best_pools(
-            able, _replayer(self.sizer) or self.sizer, self._score, limit
-        ):
+        sized: list[Sized] = []
+        replayer = _replayer(self.sizer)
+        for template, pool in best_pools(able, replayer or self.sizer, self._score, limit):
             if pool:
                 sized.append(Sized(template, pool, self.figures(template, pool)))
             elif not (replayer and 0 < limit <= len(sized)):  # It gives up on types beyond those.
