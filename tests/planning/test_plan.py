@@ -92,14 +92,14 @@ def test_each_cloud_gets_a_plan_with_pools_of_their_own():
     assert len(pools("--cloud aws --max-pools 1", SHOP)) == 1
 
 
-def test_cpu_heavy_and_memory_heavy_pods_are_split_where_that_pays():
+def test_cpu_heavy_and_memory_heavy_pods_are_not_split_over_types():
+    """Nothing keeps the CPU-heavy pods from taking the cores of the nodes that have the memory."""
     mix = [
         deployment("cpu", 300, spec("1800m", "1Gi")),
         deployment("ram", 100, spec("200m", "12Gi")),
     ]
-    split, single = (plans(f"--family c6i,r6i --max-pools {most}", mix)[0] for most in (2, 1))
-    assert {pool["instance_type"][0] for pool in split["pools"]} == {"c", "r"}
-    assert split["usd_per_month"] < 0.95 * single["usd_per_month"]
+    chosen = pools("--family c6i,r6i --arch amd64", mix).values()
+    assert {pool["instance_type"][0] for pool in chosen} == {"r"}
 
 
 def test_arm_only_where_it_is_asked_for():

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from catalog.common.quantity import MIB
 from catalog.planning.constraints import Requirement, Taint, Toleration
-from catalog.planning.model import ClusterPlan, Offer, Workload
+from catalog.planning.model import ClusterPlan, Offer, Pool, Workload
 from catalog.planning.resources import VOLUMES, ceil_div
 from catalog.planning.search.groups import WorkloadGroup
+from catalog.platforms import platform_of
 from catalog.platforms.deployments import DEPLOYMENTS, ClusterSize
 from catalog.platforms.generic import SystemPool
 
@@ -71,7 +72,16 @@ def plan_with_platform_pods(
         )
         counted, pods = pods, with_platform_pods(workloads, offer, size)
         if [each.replicas for each in pods] == [each.replicas for each in counted]:
-            return plan
+            return replace(plan, pools=tuple(map(_without_system_label, plan.pools)))
+
+
+def _without_system_label(pool: Pool) -> Pool:
+    """`hosting` adds it to model their preference. The platform sets it, so no plan need."""
+    system = platform_of(pool.offer).system_pool
+    if not (system and all(workload.is_platform_pod for workload in pool.workloads)):
+        return pool
+    labels = dict(label for label in pool.labels.items() if label != system.label)
+    return replace(pool, template=replace(pool.template, labels=labels))
 
 
 def host_group(
