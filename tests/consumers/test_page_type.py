@@ -149,7 +149,8 @@ def test_the_regions_sort_and_show_the_cheapest_spot_price(page, full, full_site
     for is_reversed in (False, True):
         page.locator("#regions").get_by_role("button", name="Spot").click()
         spot = [number(cells[1]) for cells in lines(page, "#regions", "region").values()]
-        assert spot == sorted(spot, reverse=is_reversed)
+        priced = sorted(filter(None, spot), reverse=is_reversed)
+        assert spot == [*priced, *[None] * spot.count(None)]
     assert page.url.endswith("&sort=-spot")
 
 
