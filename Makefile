@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NODE_MODULES := tools/page/node_modules
 
-.PHONY: run test test-all year lint lint-page bench pins
+.PHONY: run test test-all year lint lint-page docs bench pins
 
 run: .venv/run.stamp
 	$(BIN)/catalog run --sample
@@ -35,6 +35,12 @@ lint: .venv/dev.stamp
 lint-page: $(NODE_MODULES)/install.stamp
 	$(NODE_MODULES)/.bin/eslint --config tools/page/eslint.config.js catalog/web/static
 	$(NODE_MODULES)/.bin/tsc --project tools/page
+
+# Regenerates the reference and the shown outputs, and builds the manual into build/manual.
+docs: .venv/dev.stamp
+	$(BIN)/python -m tools.reference
+	$(BIN)/python -m tools.doc_outputs
+	$(BIN)/mkdocs build
 
 # For its groups and options: make bench ARGS=--help
 bench: .venv/dev.stamp

@@ -1,4 +1,4 @@
-"""The figures and the plot of docs/accuracy.md. It needs no release.
+"""The figures and the plot of docs/explanations/nodes.md. It needs no release.
 
 python benchmarks/accuracy.py REAL_NODES.csv [--survey MEMTOTAL.csv] [--plot docs/accuracy.svg]
 """

@@ -1,41 +1,75 @@
-"""The manual: its examples print what it shows, its links lead somewhere, its schema is current."""
+"""The manual: its examples print what it shows, its reference is current, its site builds."""
 
 import re
+import shutil
 
 import pytest
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
 
+from catalog import web
 from catalog.common.settings import Settings
 from tests.support import ROOT, invoke
-from tools import schema_page
+from tools import reference
 from tools.doc_outputs import PAGES, examples
+from tools.reference.markdown import attributes
 
-# Left out: commands that need a cluster, or that rewrite the project from the reference data, and
-# Python that shows no output, which tests/consumers/test_docs.py runs. `make test` checks every
-# output that is shown, and leaves the other commands to CI.
+WRITTEN = [page for page in PAGES[1:] if page.parent != reference.FOLDER]
+# A plan takes seconds, so those whose output is not shown are left to the slow tests.
 EXAMPLES = [
     pytest.param(
-        example, id=f"{page.name}-{number}", marks=() if example.output else pytest.mark.slow
+        example,
+        id=f"{page.name}-{number}",
+        marks=pytest.mark.slow if "catalog plan" in example.code and not example.output else (),
     )
     for page in PAGES
     for number, example in enumerate(examples(page))
-    if example.output is not None
-    or (example.language == "sh" and not re.search(r"kubectl get|\.\./shared", example.code))
 ]
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_examples_run_as_written(example, sample_home, tmp_path):
-    done = example.run(sample_home, tmp_path)
-    assert done.returncode == 0, done.stderr
-    assert done.stdout
+    printed = example.run(sample_home, tmp_path)
+    assert printed
     if example.output is not None:
-        assert example.excerpt(done.stdout) == example.output, "Run python -m tools.doc_outputs"
+        assert example.excerpt(printed) == example.output, "Run make docs"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_output_follows_its_example(page):
-    shown = [example for example in examples(page) if example.output is not None]
-    assert page.read_text().count("```text output") == len(shown)
+def test_every_output_follows_its_example():
+    for page in PAGES:
+        shown = [example for example in examples(page) if example.output is not None]
+        assert page.read_text().count("```text output") == len(shown), page
+
+
+def test_the_shown_files_are_the_examples():
+    guide = (ROOT / "docs/guides/check-nodes.md").read_text()
+    for name in "machines.csv", "profiles.yaml":
+        assert (ROOT / "examples" / name).read_text() in guide
+
+
+def test_the_manual_can_be_read_in_an_hour():
+    assert len(WRITTEN) <= 14
+    assert sum(len(page.read_text().split()) for page in WRITTEN) <= 18_000
+
+
+def test_the_site_has_no_broken_link_and_joins_the_calculators(tmp_path, caplog):
+    (tmp_path / "v1").mkdir()
+    (tmp_path / "v1/latest.json").touch()
+    views = [name for name in web.files() if name.endswith(".html")]
+    for name in views:
+        assert "manual/" not in web.files()[name].read_text()
+        shutil.copy(web.files()[name], tmp_path)
+
+    build(load_config(str(ROOT / "mkdocs.yml"), site_dir=str(tmp_path / "manual")))
+
+    assert [record.getMessage() for record in caplog.records if record.levelname != "INFO"] == []
+    assert len(views) == 3
+    for name in views:
+        assert (tmp_path / name).read_text().count('<a href="manual/index.html">') == 1
+    assert "stranded" in (tmp_path / "manual/search/search_index.json").read_text()
+    pages = "".join(page.read_text() for page in (tmp_path / "manual").rglob("*.html"))
+    assert re.findall(r'<(?:script|link|img)[^>]*(?:src|href)="(?:https?:)?//.*', pages) == []
+    assert "```" not in pages
 
 
 def prose(page):
@@ -51,16 +85,6 @@ def exists(target, anchor):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-def test_links_lead_somewhere():
-    broken = [
-        f"{page.name}: {path}#{anchor}"
-        for page in PAGES
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page))
-        if not exists(page.parent / path if path else page, anchor)
-    ]
-    assert broken == []
-
-
 def test_pages_that_the_code_names_exist():
     folders = ["catalog", "flows", "sql", "tools", "benchmarks", ".github"]
     kinds = {".py", ".sql", ".yml", ".js", ".html"}
@@ -68,26 +92,25 @@ def test_pages_that_the_code_names_exist():
     named = {
         link
         for file in files
-        for link in re.findall(r"(?<![\w/])(docs/[\w-]+\.md)#?([\w-]*)", file.read_text())
+        for link in re.findall(r"(?<![\w/])(docs/[\w/-]+\.md)#?([\w-]*)", file.read_text())
     }
     assert named
     assert [(path, anchor) for path, anchor in named if not exists(ROOT / path, anchor)] == []
 
 
 def test_the_readme_links_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
-    ] == []
+    readme = PAGES[0].read_text()
+    assert [page for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme] == []
 
 
-def test_the_schema_page_is_current():
-    assert schema_page.PAGE.read_text() == schema_page.text(), "Run python -m tools.schema_page"
+def test_the_reference_is_current():
+    found = {page: page.read_text() for page in reference.FOLDER.iterdir()}
+    assert found == reference.pages(), "Run make docs"
 
 
-def test_every_setting_is_documented():
-    page = (ROOT / "docs" / "settings.md").read_text()
-    names = [f.validation_alias or f"CATALOG_{n.upper()}" for n, f in Settings.model_fields.items()]
-    assert [name for name in names if f"`{name}`" not in page] == []
+def test_every_setting_is_explained():
+    explained = {name for name, (_, meaning) in attributes(Settings).items() if meaning}
+    assert explained == set(Settings.model_fields)
 
 
 def test_every_commands_help_has_an_example():

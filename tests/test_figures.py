@@ -26,7 +26,7 @@ def said_of(subject):
 def documented():
     """By estimate, the accuracy page's median, p95 and worst error, its safe nodes and all."""
     row = r"^\|.*?\| ([\d.]+)% \| ([\d.]+)% \| ([\d.]+)% \| (\d+) of (\d+) \|$"
-    rows = re.findall(row, (ROOT / "docs/accuracy.md").read_text(), re.M)
+    rows = re.findall(row, (ROOT / "docs/explanations/nodes.md").read_text(), re.M)
     return {name: tuple(map(float, row)) for name, row in zip(ESTIMATES, rows, strict=True)}
 
 

@@ -1,21 +1,25 @@
 """Rewrites the outputs that the manual shows, from the sample: python -m tools.doc_outputs
 
-An example is a `sh` or `python` block. A block that follows it and is marked `text output` shows
-its standard output. `text output 2 4` shows only the second and fourth paragraphs of that.
+An example is a `python` block, or a `sh` block of `catalog` commands. A block that follows it and
+is marked `text output` shows its standard output, and `text output 2 4` only those paragraphs.
 tests/test_docs.py runs the examples, and fails where an output is no longer true.
 """
 
+import io
 import os
 import re
+import shlex
 import shutil
-import subprocess
-import sys
 import tempfile
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+from tests.fakes import nights
+from tests.support import ROOT, invoke
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 LINES = r"(?:(?!```).*\n)*"
 EXAMPLE = re.compile(
     rf"^```(?P<language>sh|python)\n(?P<code>{LINES})```\n"
@@ -38,20 +42,28 @@ class Example:
         paragraphs = tuple(map(int, (found["paragraphs"] or "").split()))
         return cls(found["language"], found["code"], found["output"], paragraphs)
 
-    def run(self, sample_home: Path, folder: Path) -> subprocess.CompletedProcess[str]:
-        """Runs in an empty folder, on its own copies of the home and of examples/."""
-        shutil.copytree(sample_home, folder / "home")
-        shutil.copytree(ROOT / "examples", folder / "examples")
-        shell = ["bash", "-euo", "pipefail"] if self.language == "sh" else [sys.executable]
-        return subprocess.run(
-            [*shell, "-c", self.code],
-            cwd=folder,
-            env=environment(folder / "home"),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=120,
-        )
+    def run(self, sample_home: Path, folder: Path) -> str:
+        """Its standard output. It runs in this process, since a new one takes most of a second."""
+        furnish(folder, sample_home)
+        printed = io.StringIO()
+        settings = patch.dict(os.environ, environment(folder / "home"), clear=True)
+        with settings, chdir(folder):
+            if self.language == "python":
+                with redirect_stdout(printed):
+                    exec(self.code, {})
+            for arguments in self.commands():
+                status, output, messages = invoke(*arguments)
+                assert status == 0, f"catalog {shlex.join(arguments)}\n{messages}"
+                printed.write(output)
+        return printed.getvalue()
+
+    def commands(self) -> list[list[str]]:
+        """The arguments of each line of a `sh` block."""
+        if self.language != "sh":
+            return []
+        before, *lines = re.split(r"^catalog ", self.code, flags=re.M)
+        assert not before, f"A `sh` block has only `catalog` commands:\n{self.code}"
+        return [shlex.split(line) for line in lines]
 
     def excerpt(self, printed: str) -> str:
         """The part of what was printed that the page should show."""
@@ -65,11 +77,16 @@ def examples(page: Path) -> list[Example]:
     return [Example.of(found) for found in EXAMPLE.finditer(page.read_text("utf-8"))]
 
 
+def furnish(folder: Path, sample_home: Path) -> None:
+    """Gives an empty folder its own copies of the home and of examples/."""
+    shutil.copytree(sample_home, folder / "home")
+    shutil.copytree(ROOT / "examples", folder / "examples")
+
+
 def environment(home: Path) -> dict[str, str]:
     """This environment without the user's own settings, and with a terminal of a fixed width."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("CATALOG_")}
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    return kept | {"CATALOG_HOME": str(home), "PATH": path, "COLUMNS": "100"}
+    return kept | {"CATALOG_HOME": str(home), "COLUMNS": "100"}
 
 
 def rewrite(page: Path, sample_home: Path) -> None:
@@ -78,11 +95,9 @@ def rewrite(page: Path, sample_home: Path) -> None:
         if example.output is None:
             return found[0]
         with tempfile.TemporaryDirectory() as folder:
-            done = example.run(sample_home, Path(folder))
-        if done.returncode:
-            sys.exit(f"{page.name}: this example failed.\n{example.code}{done.stderr}")
+            printed = example.run(sample_home, Path(folder))
         before = found.string[found.start() : found.start("output")]
-        return f"{before}{example.excerpt(done.stdout)}```\n"
+        return f"{before}{example.excerpt(printed)}```\n"
 
     page.write_text(EXAMPLE.sub(with_new_output, page.read_text("utf-8")), "utf-8")
 
@@ -90,8 +105,8 @@ def rewrite(page: Path, sample_home: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
-        build = [sys.executable, "-m", "catalog", "run", "--sample"]
-        subprocess.run(build, env=environment(home), stdout=subprocess.DEVNULL, check=True)
+        with patch.dict(os.environ, environment(home), clear=True):
+            nights.build(sample=True)
         for page in PAGES:
             rewrite(page, home)
 

@@ -1,4 +1,4 @@
-"""Fits the memory that a machine loses before the kubelet counts. See docs/accuracy.md.
+"""Fits the memory that a machine loses before the kubelet counts. See docs/explanations/nodes.md.
 
     python -m tools.refit SURVEY.csv GKE_TABLE.csv > sql/reference/memory_model.csv
 

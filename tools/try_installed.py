@@ -1,21 +1,41 @@
 """Uses an installed `catalog` as a new user would: python -m tools.try_installed PATH_TO_CATALOG
 
+With --readme-only before the path, it stops after the README's examples.
 The home of its run on the stand-in clouds is kept if FULL_HOME names a place for it.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from pathlib import Path
 from urllib.request import urlopen
 
-from tests.support import OFFLINE, SHARED, free_port
+from tests.support import OFFLINE, ROOT, SHARED, free_port
+from tools.doc_outputs import environment, examples
 
 
-def main(command: str, home: str) -> None:
+def try_readme(command: str, home: str) -> None:
+    """Runs the README's examples on the sample in `home`, as a user would."""
+    programs = Path(command).parent
+    env = environment(Path(home)) | OFFLINE | {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
+    env.pop("PYTHONPATH", None)  # It would lead to the checkout.
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "examples", Path(folder, "examples"))
+        for example in examples(ROOT / "README.md"):
+            print(example.code, end="", flush=True)
+            runner = ["bash", "-e"] if example.language == "sh" else [programs / "python"]
+            printed = subprocess.check_output(
+                [*runner, "-c", example.code], cwd=folder, env=env, text=True
+            )
+            assert example.excerpt(printed) == example.output, printed
+
+
+def main(command: str, home: str, *, readme_only: bool) -> None:
     env = os.environ | OFFLINE | {"CATALOG_HOME": home, "CATALOG_TIMEOUT_SECONDS": "120"}
 
     def output(*arguments: str, under: tuple[str, ...] = ()) -> str:
@@ -24,9 +44,9 @@ def main(command: str, home: str) -> None:
 
     assert output("--version").startswith("instance-catalog ")
     assert "SAMPLE release" in output("run", "--sample")
-    assert json.loads(output("fit", "--cpu", "1", "--memory", "2Gi", "--format", "json"))[0][
-        "nodes"
-    ]
+    try_readme(command, home)
+    if readme_only:
+        return
     assert "kubeReserved" in output("kubelet-config", "m5.large", "--for", "kubeadm")
 
     port, page = free_port(), b""
@@ -50,5 +70,5 @@ def main(command: str, home: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(sys.argv[1], folder)
+        main(sys.argv[-1], folder, readme_only="--readme-only" in sys.argv)
     print("The installed package works.")

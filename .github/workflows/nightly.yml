@@ -1,4 +1,4 @@
-# Publishes a release every night. docs/deployment.md explains the set-up.
+# Publishes a release every night. docs/guides/publish.md explains the set-up.
 # With no variables and no secrets, it scrapes public sources and publishes on GitHub Pages.
 # tests/flows/test_nightly_workflow.py runs these steps.
 name: nightly
@@ -62,7 +62,7 @@ jobs:
       - name: Install
         run: |
           python3 -m venv .venv
-          .venv/bin/pip install --quiet --constraint constraints.txt '.[s3,gcs,azure]'
+          .venv/bin/pip install --quiet --constraint constraints.txt '.[s3,gcs,azure,docs]'
           echo "CATALOG_HOME=$RUNNER_TEMP/catalog" >> "$GITHUB_ENV"
 
       # The published release holds the history.
@@ -160,9 +160,16 @@ jobs:
         env:
           SITE_URL: https://${{ steps.pages.outputs.host }}${{ steps.pages.outputs.base_path }}
         run: |
-          .venv/bin/catalog export-site "$RUNNER_TEMP/site" --replaces "$SITE_URL" ||
+          # Of Pages' 1,000 MB, ten are left for the manual.
+          .venv/bin/catalog export-site "$RUNNER_TEMP/site" --replaces "$SITE_URL" --max-mb 990 ||
             { [ $? = 3 ] && echo "::warning::The site is outgrowing GitHub Pages. See this step's log."; }
           echo "pointer=$(sha256sum < "$RUNNER_TEMP/site/v1/latest.json")" >> "$GITHUB_OUTPUT"
+
+      # A broken link in a fork's manual must not cost a night of history.
+      - name: Add the manual to the site
+        if: env.CATALOG_RELEASES == ''
+        continue-on-error: true
+        run: .venv/bin/mkdocs build --site-dir "$RUNNER_TEMP/site/manual"
 
       - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         id: upload

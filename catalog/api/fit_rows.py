@@ -50,8 +50,8 @@ class FitRow(Record):
     pods_per_node: int | None
     """For one kind of pod, how many fit on a node."""
     limited_by: str | None
-    """What stops a node from taking more: `cpu`, `memory`, `pods`, `gpus`, `volumes`, another
-    resource's name, or `anti-affinity`, which includes host ports."""
+    """What stops a node from taking more: `cpu`, `memory`, `pods`, `gpus`, `volumes`,
+    `addresses`, another resource's name, or `anti-affinity`, which includes host ports."""
     reason: str | None
     """Why `nodes` is None, as a sentence."""
     usd_per_hour: float | None
@@ -104,13 +104,14 @@ class FitRow(Record):
     cgroup_memory_max: str | None = None
     cgroup_cpu_max: str | None = None
     cgroup_cpu_weight: int | None = None
-    """What the kubelet sets on the pod, and older runtimes on the container too."""
+    """The `cpu.weight` that the kubelet sets on the pod, and older runtimes on the container."""
     cgroup_container_cpu_weight: int | None = None
     """What runc 1.3.2 or later sets on the container."""
     reason_code: str | None
     """`reason` as a code, such as `not_in_region`, `not_in_zone`, `insufficient_cpu`,
     `insufficient_memory`, `too_many_pods`, `insufficient_gpus`, `insufficient_other_resource`,
-    `other_gpus`, `node_selector`, `taint`, `daemonset_conflict` or `topology`."""
+    `other_gpus`, `node_selector`, `taint`, `daemonset_conflict`,
+    `topology`, `disk_type`, `pod_affinity` or `unknown_volume_limit`."""
     retires_on: date | None
     is_retired: bool
     plan: str | None

@@ -110,7 +110,7 @@ class Offer(Struct, frozen=True, kw_only=True, eq=False):
     """One node type in one region under one profile, with its price.
 
     A field takes the column of its name in fit_offers, instance_types, nodes or profiles, which
-    docs/schema.md describes. It is a Struct because a question makes thousands.
+    docs/reference/schema.md describes. It is a Struct because a question makes thousands.
     """
 
     cloud: str

@@ -1,6 +1,6 @@
 """The labels and devices of all the platforms together, since a manifest may be written for any.
 
-docs/fit.md lists them.
+docs/reference/inputs.md lists them.
 """
 
 from collections.abc import Mapping

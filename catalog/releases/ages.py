@@ -1,4 +1,4 @@
-"""How a reader judges the age of prices, and says it. docs/prices.md has the rule."""
+"""How a reader judges the age of prices, and says it. docs/explanations/prices.md has the rule."""
 
 import os
 from collections.abc import Iterable

@@ -1,5 +1,5 @@
 -- What to run instead of a machine: from alternatives('m5.xlarge', 'eu-west-1').
--- docs/alternatives.md gives the rule in words.
+-- docs/guides/replace-vms.md gives the rule in words.
 -- noqa: disable=ST03,AM04
 
 create or replace macro kinds_of_change() as

@@ -1,5 +1,5 @@
 -- Every reservation of every platform is a rule: the least of the straight lines that apply to a
--- machine. docs/profiles.md describes a rule's fields.
+-- machine. docs/explanations/nodes.md describes a rule's fields.
 -- noqa: disable=AL03
 
 -- One row per line of each rule of each profile.

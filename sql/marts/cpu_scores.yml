@@ -1,6 +1,6 @@
 description: >-
   The work that one vCPU of each CPU model does, from CoreMark runs on all of a machine's vCPUs.
-  docs/cpu-score.md gives the method and the error.
+  docs/explanations/hardware.md gives the method and the error.
 grain: [cpu_model, threads_per_core]
 columns:
   cpu_model:

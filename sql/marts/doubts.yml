@@ -44,7 +44,7 @@ columns:
     description: What is published, as text; `listed` for a row that is kept. Null where nothing is.
   reason:
     type: varchar
-    description: Why it is doubted, as a code. docs/doubts.md lists them.
+    description: Why it is doubted, as a code. docs/explanations/doubts.md lists them.
     required: true
   explanation:
     type: varchar

@@ -1,6 +1,7 @@
 description: >-
   Each platform's rules for reservations and pod limits, as data. A rule computes an amount from a
-  machine's size, in the unit that its column names, and a null rule gives 0. docs/profiles.md explains
+  machine's size, in the unit that its column names, and a null rule gives 0.
+  docs/explanations/nodes.md explains
   how to evaluate one.
 grain: [profile]
 columns:

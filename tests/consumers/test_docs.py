@@ -7,6 +7,7 @@ import pytest
 
 from tests.consumers.browser import visit
 from tests.support import ROOT, invoke
+from tools.reference.queries import queries
 
 
 def blocks(page, language):
@@ -19,7 +20,7 @@ def blocks(page, language):
     }
 
 
-QUERIES = blocks("queries.md", "sql")
+QUERIES = {query.title: query.sql for query in queries()}
 
 
 def ask(release, monkeypatch, words):
@@ -59,21 +60,9 @@ def test_answers_hold_the_vendors_figures(sample, monkeypatch, words, known):
     assert any(known.items() <= row.items() for row in ask(sample, monkeypatch, words))
 
 
-def test_the_python_example(sample_home, monkeypatch, capsys):
-    monkeypatch.setenv("CATALOG_HOME", str(sample_home))
-    exec(blocks("releases.md", "python")["Python"], {})
-    assert re.search(r"eks-al2023-prefix +110", capsys.readouterr().out)
-
-
-def test_the_pandas_example(sample, monkeypatch, capsys):
-    monkeypatch.chdir(sample.file("rates.parquet").parent)
-    exec(blocks("queries.md", "python")["In pandas"], {})
-    assert re.search(r"reserved_standard +all_upfront +70.08 +43.72", capsys.readouterr().out)
-
-
 @pytest.mark.tools
 def test_the_javascript_example(page, sample_site):
-    example = blocks("releases.md", "js")["JSON for browsers"]
+    example = blocks("guides/explore.md", "js")["In a calculator of your own"]
     visit(page, sample_site)
     with page.expect_console_message() as logged:
         page.evaluate(f"async () => {{ {example} }}")
@@ -82,7 +71,7 @@ def test_the_javascript_example(page, sample_site):
 
 @pytest.mark.tools
 def test_the_example_link(page, sample_site):
-    link = blocks("calculator.md", "text")["Links"].strip().partition("#")[2]
+    link = re.search(r"`index\.html#(.*?)`", (ROOT / "docs/reference/pages.md").read_text())[1]
     visit(page, sample_site, link)
     assert "for all 46 pods" in page.locator(".stats").inner_text()
     assert "us-east-1 · eks-al2023-prefix" in page.locator(".where").inner_text()

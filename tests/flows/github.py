@@ -142,6 +142,9 @@ class Repository:
             command.parent.mkdir(parents=True)
             command.write_text(COMMAND.format(python=sys.executable, days=run.days_later))
             command.chmod(0o755)
+            mkdocs = command.with_name("mkdocs")
+            mkdocs.write_text(f'#!/bin/sh\ncd {ROOT} && exec {sys.executable} -m mkdocs "$@"\n')
+            mkdocs.chmod(0o755)
         files = {name: machine / name for name in ("ENV", "OUTPUT", "STEP_SUMMARY")}
         for file in files.values():
             file.write_text("")

@@ -60,6 +60,8 @@ def pulled_price(*url):
 def test_a_lost_site_is_restored_from_its_backup(fork, clouds, prefect):
     assert "::warning::" not in succeeds(fork.run()).log
     first = published(fork.site)
+    assert 'href="manual/index.html"' in (fork.site / "index.html").read_text()
+    assert (fork.site / "manual/index.html").exists()
     for tag in ["v1.0", *(f"site-backup-2026010{day}T031700Z" for day in range(1, 8))]:
         (fork.releases / tag).mkdir()
 
@@ -127,7 +129,7 @@ def test_a_fork_with_sign_ins_survives_a_failed_one_and_accepts_a_doubt(
     fork.secrets = SIGN_INS
     assert "::warning::" not in succeeds(fork.run()).log
     page = {"index.html", "catalogue.html", "type.html", "calculator", "browse"}
-    assert {path.name for path in fork.site.iterdir()} == {*page, "v1"}
+    assert {path.name for path in fork.site.iterdir()} == {*page, "manual", "v1"}
     assert not list(fork.site.rglob("*.zst"))  # The raw archive's pages.
     everything = b"".join(contents(fork.site).values())
     assert [text for text in (SECRETS | ACCOUNTS).values() if text.encode() in everything] == []

@@ -205,7 +205,7 @@ def test_other_tools_read_the_history_as_the_manual_says(old):
     assert duckdb.sql(f"from '{old.file('rate_history/*.parquet')}'").shape == shape
     index = json.loads(old.file("json/index.json").read_text())
     assert index["history_files"] == old.history_files
-    (example,) = re.findall(r"```py\n(.*?)```", (ROOT / "docs/releases.md").read_text(), re.S)
+    (example,) = re.findall(r"```py\n(.*?)```", (ROOT / "docs/guides/explore.md").read_text(), re.S)
     with hosting(old.releases.store.local) as url:
         exec(example.replace("https://example.org/releases", url), names := {})
     assert names["history"].shape == shape

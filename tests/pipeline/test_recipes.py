@@ -1,4 +1,4 @@
-"""The recipes of docs/architecture.md, followed on a copy of the project."""
+"""The recipes of docs/development/architecture.md, followed on a copy of the project."""
 
 import json
 import os

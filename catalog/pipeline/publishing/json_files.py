@@ -1,4 +1,4 @@
-"""A release's small JSON files, for browsers. docs/releases.md describes them."""
+"""A release's small JSON files, for browsers. docs/reference/releases.md lists them."""
 
 import json
 from collections.abc import Iterator, Mapping

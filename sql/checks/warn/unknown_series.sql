@@ -1,4 +1,5 @@
--- These series are new to sql/reference, so their hardware is null: see docs/hardware.md.
+-- These series are new to sql/reference, so their hardware is null.
+-- See docs/development/architecture.md#add-a-series-or-a-region.
 with lacking as (
     select
         cloud,

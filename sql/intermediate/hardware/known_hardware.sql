@@ -1,5 +1,6 @@
 -- The reference tables of hardware, with one row for each name that their rows list. A name in
--- `series` is a family, or a type that differs from its family. docs/hardware.md has the rules.
+-- `series` is a family, or a type that differs from its family.
+-- docs/development/architecture.md#add-a-series-or-a-region has the rules.
 create or replace table known_cpus as
 select * replace (unnest(string_split(series, ' ')) as series) from ref_cpus;
 

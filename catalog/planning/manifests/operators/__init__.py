@@ -1,7 +1,7 @@
 """The pods that operators create for their custom resources.
 
 Each resource is rewritten as plain controllers and autoscalers, with the defaults that its
-operator's source gives. docs/fit.md lists the kinds.
+operator's source gives. docs/reference/inputs.md lists the kinds.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,0 +1,231 @@
+Kubernetes objects:
+  note: A folder stands for its `.yaml`, `.yml` and `.json` files, at any depth, hidden ones aside.
+    Pipe a Helm chart or a Kustomize tree in, rendered. Of an object that is given twice, the
+    later counts. A likely misspelling of a field is an error.
+  columns:
+  - Object
+  - Counts as
+  rows:
+    Deployment, StatefulSet, ReplicaSet, ReplicationController: '`replicas`, or 1'
+    HorizontalPodAutoscaler: 'Its target''s replicas: the minimum, or with `--hpa max` the maximum'
+    Job, CronJob: 'The pods of one run: `parallelism`, or the remaining completions if they are
+      fewer'
+    An operator's resource: The pods that the operator makes, unless the input has them
+    Pod: One pod, unless its owner is in the input too
+    DaemonSet, its pods, static pods: One pod on each node that it selects
+    LimitRange, RuntimeClass: Defaults and overhead for pods that are not yet in a cluster
+    KEDA ScaledJob: '`minReplicaCount` jobs (0 counts as 1), or with `--hpa max` `maxReplicaCount`
+      (100), each of `parallelism` pods'
+    RayService, RayJob: Their RayCluster. A RayJob adds a submitter of 500m and 200Mi. A RayService's
+      second cluster during an upgrade is not counted
+    Namespace: Its labels and annotations decide sidecars and `namespaceSelector`
+    StorageClass, PersistentVolumeClaim, PersistentVolume: A volume's disk type, size and zones
+    ResourceClaim, ResourceClaimTemplate: GPUs by claim
+    Service of type LoadBalancer, Ingress, Gateway: A load balancer, which the bill lists as not
+      priced
+    Finished pods and Jobs, suspended Jobs, Helm's test hooks, control-plane pods: Nothing
+    Windows pods, and any other kind that seems to make pods: Not honoured, unless the input has
+      its pods
+Operators:
+  columns:
+  - Operator
+  - Kinds
+  - What `fit` adds, or assumes by default
+  rows:
+    Prometheus:
+    - Prometheus, Alertmanager, ThanosRuler
+    - A config reloader of 10m and 50Mi. Alertmanager and ThanosRuler request 200Mi
+    CloudNativePG:
+    - Cluster
+    - A claim each for data, WAL and tablespaces
+    Strimzi:
+    - Kafka, KafkaNodePool
+    - A pod each for the entity operator, Cruise Control and the exporter
+    Elastic:
+    - Elasticsearch, Kibana
+    - A request of 2Gi and a claim for data. `zoneAwareness` is a hard spread over zones
+    RabbitMQ:
+    - RabbitmqCluster
+    - 1 CPU, 2Gi and a claim
+    Argo:
+    - Rollout
+    - The template of its `workloadRef`. A blue-green preview is not counted.
+    KEDA:
+    - ScaledObject, ScaledJob
+    - An autoscaler with a maximum of 100 replicas. A minimum of 0 counts as 1.
+    Knative:
+    - Service
+    - A queue proxy of 25m. A minimum of 0 counts as 1.
+    KubeRay:
+    - RayCluster, RayService, RayJob
+    - A head pod, with 500m and 512Mi more for the autoscaler
+Injected sidecars:
+  note: The requests are each project's defaults, which annotations override.
+  columns:
+  - Container
+  - When
+  - Requests
+  - Annotations
+  rows:
+    '`istio-proxy`':
+    - The namespace has `istio-injection=enabled` or `istio.io/rev`, or the pod has `sidecar.istio.io/inject=true`
+      or `istio.io/rev`. Without the Namespace in the input, also if the pod has one of the annotations
+    - 100m, 128Mi. Any one annotation drops both
+    - '`sidecar.istio.io/proxyCPU`, `proxyMemory`, `…Limit`'
+    '`linkerd-proxy`':
+    - '`linkerd.io/inject: enabled` on pod or namespace'
+    - None
+    - '`config.linkerd.io/proxy-cpu-request` and the like'
+    '`daprd`':
+    - '`dapr.io/enabled`'
+    - None
+    - '`dapr.io/sidecar-cpu-request` and the like'
+    '`vault-agent`':
+    - '`vault.hashicorp.com/agent-inject`'
+    - 250m, 64Mi
+    - '`…/agent-requests-cpu`, `agent-requests-mem`, `agent-pre-populate-only`'
+Placement rules:
+  columns:
+  - Rule
+  - What `fit` does
+  rows:
+    '`nodeSelector` or required node affinity, on a well-known label or one that you give with `--node-label KEY=VALUE`': Enforces
+      it.
+    The same, on any other label: Not honoured. It assumes that every node has the label, and
+      `--emit` sets it. A DaemonSet that selects such a label counts only if the assumed labels
+      satisfy it, or if the input shows its pods on most nodes.
+    Required pod anti-affinity, within or between workloads: Enforces it by host or zone. It treats
+      any other topology key as the host, and marks that as not honoured.
+    Topology spread by host or zone, with `DoNotSchedule`: Enforces it. Without `--zone`, a spread
+      over zones gets three of them, or its `minDomains`.
+    '`nvidia.com/gpu`, `amd.com/gpu`, Neuron devices and cores, `google.com/tpu`, EFA, pod ENIs': Counts
+      them as the device plugins would.
+    Any other extended resource, such as a MIG slice: Ranks no type, since none is known to offer
+      it.
+    Volumes: Counts each claim against the node's `max_volumes`. It skips claims that are `ReadWriteMany`,
+      or whose class or driver names a file share, a bucket or a local disk. A type whose limit
+      is unknown is left out, unless you name it or it is your own.
+    Ephemeral storage: Makes the boot disk large enough.
+    Hugepages: Counts them against `--hugepages`. Without that option it counts them as memory,
+      and marks them as not honoured.
+    AKS's taint on spot pools: Requires your manifests to tolerate it.
+    GKE's taint on Arm nodes: Ignores it, and `--emit` switches it off.
+    GKE's taint on GPU and TPU nodes: Not honoured for pods that do not tolerate it, because whether
+      GKE sets it depends on the cluster's other pools.
+    Preferred affinity, `ScheduleAnyway`: Ignores them, since they never block a pod.
+    Host ports: One user of a port, protocol and address on each node. No `hostIP` means every
+      address
+    Required pod affinity: Enforced by host or zone. With it, `fit`'s rows are sized by the scheduler's
+      replay, not the tightest packing. Not honoured if its peers are not in the input, or for
+      another topology key
+    A volume's zone: A class's `allowedTopologies` and a bound volume's node affinity limit the
+      pod's nodes. Each StatefulSet replica follows its own claim, if that is in the input
+    A volume's disk type: 'Only types that attach it. GKE''s default class (pd-balanced) rules
+      out C4, N4 and later series; Azure''s Premium disks need an `s` size. The scheduler does
+      not check this, so `plan` applies it to every pool that the pod could land in. If the class
+      or claim is not in the input: on Azure only premium sizes are used; on GCP it is taken for
+      pd-balanced and not honoured. Another cloud''s class, pd-extreme, Premium v2 and Ultra are
+      not honoured'
+    GPUs by claim: '`gpu.nvidia.com` and `gpu.amd.com` count as whole cards. Such pods tolerate
+      no GPU taint by themselves, so their pool is tainted only if they say so. Selectors, constraints,
+      MIG slices, `allocationMode: All`, a claim shared by pods and other device classes are not
+      honoured'
+    '`--max-pods` on EKS': 'Pods off the host''s network are also limited by the node''s addresses:
+      27 on a c5a.large without prefixes. `limited_by` is then `addresses`'
+    A node's name, or one `ReadWriteOnce` claim for several replicas: Not honoured
+Well-known labels:
+  note: These are evaluated under every profile of their cloud, and `--emit` sets those that pods
+    need. On AWS select a zone by `topology.k8s.aws/zone-id`, since names differ between accounts.
+    `gpu-memory` is rounded to 0.01 GiB, so use `Gt` or `Lt`.
+  columns:
+  - Prefix
+  - Labels
+  rows:
+    Any cloud: OS, architecture, instance type, region and zone, in their old spellings too; `karpenter.sh/capacity-type`;
+      `nvidia.com/gpu.present`
+    '`karpenter.k8s.aws/instance-`, `eks.amazonaws.com/instance-`': '`category`, `generation`,
+      `family`, `size`, `cpu`, `memory`, `cpu-manufacturer`, `hypervisor`, `capability-flex`,
+      `local-nvme`, `network-bandwidth`, `gpu-…`, `accelerator-…`'
+    '`eks.amazonaws.com/`': '`capacityType`, `compute-type`'
+    '`cloud.google.com/`': '`machine-family`, `gke-spot`, `gke-provisioning`, `gke-accelerator`,
+      `gke-tpu-accelerator`, `gke-os-distribution`'
+    '`kubernetes.azure.com/`': '`priority`, `scalesetpriority`, `accelerator`, `sku-cpu`, `sku-memory`'
+    '`karpenter.azure.com/sku-`': '`name`, `family`, `series`, `version`, `cpu`, `memory`, `gpu-…`'
+Fleets:
+  note: A region may be its code, its display name or one of its zones. A row without an `os`
+    runs Linux, and one without a `count` is one machine.
+  columns:
+  - File
+  - Read as
+  rows:
+    CSV, as any spreadsheet saves it: The columns `type` and `region`, and perhaps `count`, `os`,
+      `name` and `state`. Others are ignored. Consoles' headers work too, such as `Instance Type`,
+      `VM size`, `Location` or `Availability Zone`
+    '`aws ec2 describe-instances`': Its JSON
+    '`gcloud compute instances list --format json`': Its JSON, with custom types and N1's GPUs
+    '`az vm list`': Its JSON. With `--show-details` it says which machines are stopped
+Own machines:
+  note: They can use any profile that is not tied to a cloud, and use `kubeadm` by default.
+  columns:
+  - Field
+  - Meaning
+  rows:
+    '`name`': Required. It must not be the name of a type in the catalogue. Repeat a machine to
+      price it in another region.
+    '`vcpus`': Required. Hardware threads.
+    '`memory`, `memory_gib` or `memory_mib`': Installed memory. `memory` needs its unit. `64Gi`,
+      `64 GiB`, `64 GB` and `64G` are all 64 GiB, as makers of RAM mean it; so is 64 under `memory_gb`.
+    '`capacity_memory`': '`MemTotal` from `/proc/meminfo`, such as `65761234 kB`. It replaces
+      the estimate, and can stand in for `memory`.'
+    '`usd_per_hour` or `usd_per_month`': A month is 730 hours. Without either, the machine is
+      listed as unpriced.
+    '`disk`, `disk_gib` or `disk_gb`': 'Default: the profile''s. `GB` and `TB` are powers of 1000,
+      as makers of disks mean them.'
+    '`region`': 'Default: `own`.'
+    '`architecture`': '`amd64` (the default) or `arm64`.'
+    '`gpus`, `gpu_model`, `family`, `notes`': Optional.
+Own profiles:
+  note: A profile is a copy of `based_on` (default `kubeadm`) that changes only what it names.
+    In CSV, write a map as `"cpu=100m,memory=1Gi"`, or use the columns `kube_reserved_cpu`, `kube_reserved_memory`,
+    `system_reserved_cpu`, `system_reserved_memory` and `eviction_memory`.
+  columns:
+  - Field
+  - Meaning
+  rows:
+    '`name`, `based_on`, `description`': '`based_on` may be an earlier profile of the file. The
+      new profile runs on the same clouds.'
+    '`kubeReserved`, `systemReserved`': 'Maps with the keys `cpu`, `memory` and `ephemeral-storage`.
+      Each value is a quantity, a percentage, or the sum of a `base`, an amount `per_pod` and
+      `tiers`. A tier''s key is where it ends: `{4Gi: 10%, rest: 1%}`.'
+    '`evictionHard`': Signals, each a quantity or a percentage.
+    '`maxPods`, `podsPerCore`, `reservedSystemCPUs`': As the kubelet takes them.
+    '`disk`': The default disk.
+Files of machines and profiles:
+  columns:
+  - Form
+  - Read as
+  rows:
+    CSV: Commas, semicolons, tabs or bars; title rows above the header; decimal commas and thousands
+      marks. Export a workbook as CSV first
+    YAML, JSON: 'A list, or a mapping by name, alone or under `machines:` or `profiles:`. Values
+      are read as typed: `0750` and `no` are names'
+    A field's name: In any letter case, with or without spaces and underscores. A likely misspelling
+      is refused, and any other is ignored with a warning
+    '`n/a`, `-`, `tbd`': An empty cell
+    A row named `Total` or `Sum`, or commented out with `#`: Left out, with a note
+    A number with two readings: 'Refused: `1,200` always, `1.024` GiB always, and `1.200` beside
+      decimal commas or semicolons'
+Limits:
+  columns:
+  - Input
+  - Limit
+  rows:
+    One file: 512 MiB of JSON or 64 MiB of YAML. For a cluster's pods use `-o json`, which reads
+      far faster.
+    Nesting: 100 levels
+    YAML aliases: 1,000,000 values once expanded
+    Pods: 150,000
+    A fleet: 100,000 rows in each file
+    Own machines and profiles: 4 MiB, and 10,000 machines or 100 profiles
+    A pulled release: 20,000 files and 8 GiB
+    The calculator: 20 kinds of pod
