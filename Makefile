@@ -14,7 +14,7 @@ run: .venv/run.stamp
 
 # Needs no account, no network and no outside program. .ci/run adds the tests that do.
 test: .venv/dev.stamp
-	$(BIN)/pytest --numprocesses 2 -m "not standins and not tools and not slow and not long"
+	$(BIN)/pytest --numprocesses 2 -m "not standins and not tools and not slow"
 
 # Everything that .ci/run checks, and the slow tests, which hold the long forms.
 test-all:

@@ -14,7 +14,7 @@ from catalog.common import database
 from catalog.common.marts import marts
 from catalog.common.storage import Store, file_checksum
 from catalog.releases.history import layout, lineage
-from catalog.releases.reader import Release, open_release
+from catalog.releases.open import Release, open_release
 from catalog.releases.store import MANIFEST, ReleaseStore
 
 KEY = "cloud, instance_type, region, os, plan, term_years, payment"

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from catalog.common.marts import marts
 from catalog.pipeline.publishing import json_files, type_files
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 
 release = open_release()
 index = json.loads(release.file("json/index.json").read_bytes())

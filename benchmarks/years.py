@@ -34,7 +34,7 @@ from benchmarks.pipeline import (
     seconds,
 )
 from catalog.common.storage import Store
-from catalog.releases.reader import Release, open_release
+from catalog.releases.open import Release, open_release
 from catalog.releases.store import ReleaseStore
 from tests.consumers.small_releases import Files, hosting
 from tests.support import ROOT

@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 
 
 def connect(release: str | None = None) -> DuckDBPyConnection:

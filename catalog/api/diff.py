@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from catalog.api.reading import noting
 from catalog.common.notes import Note
-from catalog.releases.difference import between
-from catalog.releases.reader import open_release
+from catalog.releases.diff import between
+from catalog.releases.open import open_release
 
 
 class Change(NamedTuple):

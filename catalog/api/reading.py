@@ -12,7 +12,7 @@ from catalog.common.errors import CatalogError
 from catalog.common.notes import Note, collected
 from catalog.nodes import own
 from catalog.releases.ages import note_expired_prices
-from catalog.releases.reader import Release, open_release
+from catalog.releases.open import Release, open_release
 
 FilePath = str | os.PathLike[str]
 Names = str | Sequence[str]

@@ -8,7 +8,7 @@ from typing import Any
 from catalog.api.reading import noting
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
-from catalog.releases.reader import describe_age, open_release
+from catalog.releases.open import describe_age, open_release
 from catalog.releases.summary import Summary, summarise
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "": "hours"}

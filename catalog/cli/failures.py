@@ -24,7 +24,7 @@ def explained() -> Iterator[None]:
             detail = str(shortage).splitlines()[:1] if _is_duckdb(shortage, "Error") else []
             raise CatalogError(" DuckDB: ".join([OUT_OF_MEMORY, *detail])) from None
         if any(map(_may_be_damage, causes)):
-            from catalog.releases.reader import check_connected_databases
+            from catalog.releases.open import check_connected_databases
 
             check_connected_databases()
         raise

@@ -9,10 +9,10 @@ from catalog.common import locations
 from catalog.common.notes import Note
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.lock import hold
+from catalog.releases.open import open_release
 from catalog.releases.pull import pull as fetch
 from catalog.releases.pull.download import Progress, downloader_for
 from catalog.releases.pull.latest import NothingPublished
-from catalog.releases.reader import open_release
 from catalog.releases.store import ReleaseStore
 from catalog.web import export
 

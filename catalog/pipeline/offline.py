@@ -11,8 +11,8 @@ from catalog.pipeline.modeling.builder import Rulings
 from catalog.pipeline.publishing.publish import publish
 from catalog.pipeline.rulings import accepted, given_up
 from catalog.releases import summary
+from catalog.releases.open import Release
 from catalog.releases.pull import fetch_history
-from catalog.releases.reader import Release
 from catalog.releases.store import ReleaseStore, is_sample
 from catalog.releases.summary import Summary
 

@@ -11,7 +11,7 @@ from catalog.pipeline.archive.records import GLOBAL, Unit
 from catalog.pipeline.modeling.accepted import Accepted
 from catalog.pipeline.registry import clouds
 from catalog.releases import doubt_lines
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 # A provider's placeholders stay in doubt for months, so any wide scope would take them along.
 NEVER_IN_BULK = ("implausible", "suspect_scrape")

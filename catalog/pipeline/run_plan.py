@@ -18,7 +18,7 @@ from catalog.pipeline.archive.selection import listed_regions
 from catalog.pipeline.modeling.units import public_regions
 from catalog.pipeline.request import RunRequest
 from catalog.releases import published
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 # A task costs Prefect about as much as a unit costs us, so each task scrapes several.
 UNITS_PER_BATCH = 5

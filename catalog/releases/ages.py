@@ -12,7 +12,7 @@ from catalog.common.notes import add_note
 from catalog.common.wording import age_in_words, counted
 
 if TYPE_CHECKING:
-    from catalog.releases.reader import Release
+    from catalog.releases.open import Release
 
 MAX_STALE_DAYS_UNRECORDED = 7
 

@@ -11,7 +11,7 @@ from catalog.common.storage import write_whole
 from catalog.releases.store import DamagedRelease
 
 if TYPE_CHECKING:
-    from catalog.releases.reader import Release
+    from catalog.releases.open import Release
 
 TABLE = "offer_rates"
 OLD_HISTORY = "price_history.parquet"

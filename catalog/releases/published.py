@@ -6,7 +6,7 @@ import duckdb
 
 from catalog.common import database
 from catalog.common.marts import marts
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 from catalog.releases.upgrade import MIGRATED_FROM, migrated, no_rows
 
 HISTORY = ("rate_history", "price_history")

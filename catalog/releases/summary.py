@@ -14,7 +14,7 @@ from catalog.common.errors import CatalogError
 from catalog.common.storage import write_whole
 from catalog.common.wording import counted, first_few
 from catalog.releases import doubt_lines
-from catalog.releases.reader import Release, describe_age
+from catalog.releases.open import Release, describe_age
 
 FILE = "summary.md"
 MOST_UNITS_LISTED = 3

@@ -18,10 +18,10 @@ from catalog.releases.history import layout, lineage, succession
 from catalog.releases.history.lineage import COPY_OF, identity
 from catalog.releases.history.succession import History
 from catalog.releases.manifest import ListedFile, listed_files
+from catalog.releases.open import Release, without_history
 from catalog.releases.pull import latest
 from catalog.releases.pull.download import Downloader
 from catalog.releases.pull.staging import Staging
-from catalog.releases.reader import Release, without_history
 from catalog.releases.store import DATABASE, MANIFEST, SCHEMA, ReleaseStore, is_sample
 
 # The site is written here first. While this folder exists, the export has not finished.

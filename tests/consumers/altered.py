@@ -6,7 +6,7 @@ import shutil
 from catalog.common import database
 from catalog.common.storage import Store, file_checksum
 from catalog.pipeline.publishing import json_files
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from catalog.releases.store import ReleaseStore
 
 # What the sample lacks: zones on Azure, gaps in them, AMD's cards, retired, refused and crowded

@@ -7,7 +7,7 @@ python -m tests.consumers.contract
 import json
 from pathlib import Path
 
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 
 RECORDED = Path(__file__).with_name("schema_v1.txt")
 MACROS = (

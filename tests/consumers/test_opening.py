@@ -10,7 +10,7 @@ import pytest
 import catalog
 from catalog.common.marts import marts
 from catalog.common.storage import file_checksum
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 
 OTHER_VERSION = """
     drop view node_prices;

@@ -80,7 +80,7 @@ def test_a_lost_site_is_restored_from_its_backup(fork, clouds, prefect):
     assert (len(kept), kept[0], kept[-1]) == (8, "site-backup-20260103T031700Z", "v1.0")
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_four_nights_keep_the_history_and_confirm_a_price_cut(fork, clouds, prefect):
     first = succeeds(fork.run())
     assert "::warning::" not in first.log
@@ -122,7 +122,7 @@ def test_four_nights_keep_the_history_and_confirm_a_price_cut(fork, clouds, pref
     assert f"${CUT_PRICE}" in text
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_fork_with_sign_ins_survives_a_failed_one_and_accepts_a_doubt(
     fork, clouds, prefect, monkeypatch
 ):
@@ -158,7 +158,7 @@ def test_no_history_is_started_while_the_backups_cannot_be_listed(fork, clouds):
     assert (fork.run().failed_step, clouds.calls) == (RESTORE, [])
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_repository_with_buckets_publishes_there_and_needs_no_pages(
     fork, clouds, prefect, tmp_path
 ):

@@ -13,7 +13,7 @@ from tests.fakes.server import SECRETS, SIGNATURE
 from tests.programs import running, until
 from tests.support import catalog, free_port
 
-pytestmark = pytest.mark.tools
+pytestmark = [pytest.mark.tools, pytest.mark.slow]
 
 
 def test_the_deployment_registers_and_a_triggered_run_shows(

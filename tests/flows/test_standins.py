@@ -77,6 +77,7 @@ def test_the_counts_are_the_stand_ins_own(full_home, monkeypatch):
     assert nights.query(a4) == [(2,)]
 
 
+@pytest.mark.slow
 def test_a_rebuild_on_64_cores_gives_the_same_bytes(full_home, home, monkeypatch):
     shutil.copytree(full_home, home)
 
@@ -94,6 +95,7 @@ def test_a_rebuild_on_64_cores_gives_the_same_bytes(full_home, home, monkeypatch
     assert [path for path in before | after if before.get(path) != after.get(path)] == []
 
 
+@pytest.mark.slow
 def test_throttles_errors_and_cut_replies_change_nothing(clean_prices, troubled_home, monkeypatch):
     monkeypatch.setenv("CATALOG_HOME", str(troubled_home))
     assert nights.query(NARROW_PRICES) == clean_prices
@@ -113,6 +115,7 @@ def test_throttles_errors_and_cut_replies_change_nothing(clean_prices, troubled_
         ("--down gcp --deny aws", "cloud in ('gcp', 'aws')"),
     ],
 )
+@pytest.mark.slow
 def test_failures_leave_the_same_prices_marked_stale(
     clean_prices, troubled_home, home, prefect, faults, stale
 ):
@@ -123,6 +126,7 @@ def test_failures_leave_the_same_prices_marked_stale(
     assert nights.query(f"select bool_and(is_stale = ({stale})) from prices") == [(True,)]
 
 
+@pytest.mark.slow
 def test_a_run_without_credentials_agrees_with_one_that_has_them(home, full_home, prefect_url):
     secrets = (
         "AWS_ACCESS_KEY_ID",

@@ -8,7 +8,7 @@ import pytest
 from benchmarks import accuracy
 from catalog.common import database, models
 from catalog.common.locations import SQL
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests.nodes.helpers import MI, ec2, machine, nodes, table
 from tests.support import shared
 from tools import refit

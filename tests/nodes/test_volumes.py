@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from catalog.common.database import load
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests.support import shared
 
 COLUMNS = {

@@ -56,6 +56,7 @@ def dead():
     return KEYS | {"endpoint_url": f"http://127.0.0.1:{free_port()}", "config_kwargs": once}
 
 
+@pytest.mark.slow
 def test_a_runner_with_an_empty_disk_keeps_history_and_carry_forward(bucket, clouds, home, later):
     assert catalog("run").returncode == 0
     first = nights.releases().current()
@@ -99,6 +100,7 @@ def test_the_server_copies_a_month_that_has_not_changed(bucket, tmp_path, monkey
     assert found["CacheControl"] == "public, max-age=31536000, immutable"
 
 
+@pytest.mark.slow
 def test_a_fault_during_the_upload_leaves_the_previous_release(
     bucket, clouds, dead, later, monkeypatch
 ):

@@ -8,7 +8,7 @@ from catalog.pipeline.archive.records import Unit
 from catalog.pipeline.modeling import checks
 from catalog.releases import published
 from catalog.releases.history import layout, rows
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests.fakes import nights
 
 

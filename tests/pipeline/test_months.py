@@ -22,7 +22,7 @@ from catalog.pipeline.modeling.clock import Dating
 from catalog.pipeline.publishing import json_schemas
 from catalog.pipeline.publishing.history_files import HistoryFiles
 from catalog.releases.history import layout
-from catalog.releases.reader import Release, open_release
+from catalog.releases.open import Release, open_release
 from catalog.releases.store import ReleaseStore
 from catalog.releases.upgrade import no_rows
 from tests import frozen

@@ -3,7 +3,7 @@
 import pytest
 
 from catalog.pipeline.archive.records import Unit
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests.fakes import nights, world
 from tools import replies
 

@@ -15,7 +15,7 @@ from catalog.common.storage import Store
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.modeling import checks
 from catalog.pipeline.publishing import json_files
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests.fakes import nights
 from tests.fakes.server import ACCOUNTS, AWS_ACCOUNT, SECRETS, SIGNATURE
 from tests.support import invoke

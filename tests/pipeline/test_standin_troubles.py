@@ -10,7 +10,7 @@ import pytest
 from tests.fakes import nights
 from tests.support import shared
 
-pytestmark = pytest.mark.standins
+pytestmark = [pytest.mark.standins, pytest.mark.slow]
 
 REGIONS = ["us-east-1", "us-east1", "eastus"]
 KEPT = [
@@ -43,7 +43,6 @@ def kept():
     return list(map(nights.query, KEPT))
 
 
-@pytest.mark.slow
 def test_faults_change_nothing_and_real_changes_need_no_person(standins, later):
     with standins():
         assert nights.night(regions=REGIONS).doubts == []
@@ -69,7 +68,6 @@ def test_faults_change_nothing_and_real_changes_need_no_person(standins, later):
     assert nights.price("n2d-standard-8", "us-east1") == "no row"
 
 
-@pytest.mark.slow
 def test_a_first_release_publishes_no_placeholder_and_takes_the_correction_at_once(standins):
     with standins("azure-price"):
         assert not nights.night(["azure"], ["eastus"]).is_incomplete
@@ -101,7 +99,6 @@ def test_without_an_account_lost_rows_are_stale_for_the_night(standins, later):
     ) == [(True,)]
 
 
-@pytest.mark.slow
 def test_a_wrong_first_shape_is_mended_by_the_third_night_of_the_true_one(standins, later):
     memory = "select memory_mib from instance_types where instance_type = 'e2-standard-8'"
     with standins("gcp-memory"):
@@ -118,7 +115,6 @@ def test_a_wrong_first_shape_is_mended_by_the_third_night_of_the_true_one(standi
     assert nights.query("from doubts") == []
 
 
-@pytest.mark.slow
 def test_a_weeks_real_changes_raise_no_lasting_doubt(standins, later):
     """That week added 24 prices. Going back loses them, as another week's change could."""
     with standins("week-earlier"):

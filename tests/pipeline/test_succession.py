@@ -10,7 +10,7 @@ from catalog.common.errors import Blocked
 from catalog.pipeline.modeling import builder
 from catalog.pipeline.publishing.publish import publish
 from catalog.releases.history import layout
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests import frozen
 from tests.consumers.small_releases import Files, contents, hosting
 from tests.fakes import edits, nights

@@ -12,7 +12,7 @@ from catalog.common.marts import marts, single_file_tables
 from catalog.common.storage import file_checksum
 from catalog.pipeline.publishing import transport_files
 from catalog.releases import transport
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from tests.consumers.small_releases import Files, contents, hosting
 from tests.fakes import edits, nights
 from tests.pipeline.aged import days_to_aged_night

@@ -55,7 +55,7 @@ def test_no_pod_stays_pending(cluster, seed):
     assert failures(cluster, seed) == {}
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_99_of_100_plans_leave_no_pod_pending(cluster):
     """Keep these seeds out of any tuning."""
     failed = {seed: found for seed in range(7000, 7100) if (found := failures(cluster, seed))}

@@ -12,7 +12,7 @@ from catalog.common import database, models
 from catalog.common.database import records
 from catalog.common.marts import marts
 from catalog.common.storage import Store
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from catalog.releases.store import ReleaseStore
 
 TABLES = ("instance_types", "offerings", "prices", "rates", "regions")

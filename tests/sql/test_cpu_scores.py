@@ -7,7 +7,7 @@ import pytest
 from benchmarks import cpu_scores
 from catalog.common import database, models
 from catalog.common.storage import Store
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from catalog.releases.store import ReleaseStore
 from tests.support import shared
 

@@ -6,7 +6,7 @@ import pytest
 
 from catalog.common.database import records
 from catalog.common.storage import Store
-from catalog.releases.reader import open_release
+from catalog.releases.open import open_release
 from catalog.releases.store import ReleaseStore
 from tests.support import shared
 

@@ -20,7 +20,7 @@ def site(
 
     Example: catalog site --port 8080
     """
-    from catalog.releases.reader import open_release
+    from catalog.releases.open import open_release
     from catalog.web.server import Site
 
     opened = open_release(release)

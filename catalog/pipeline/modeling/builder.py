@@ -33,7 +33,7 @@ from catalog.pipeline.publishing import draft
 from catalog.pipeline.publishing.history_files import Past
 from catalog.releases import private, published
 from catalog.releases.history import lineage
-from catalog.releases.reader import Release, open_release
+from catalog.releases.open import Release, open_release
 from catalog.releases.store import ROLLED_BACK, Manifest, ReleaseStore, is_sample
 
 SAMPLE = Store(str(Path(__file__).parent.parent / "sample" / "raw"))

@@ -11,7 +11,7 @@ import duckdb
 
 from catalog.common.database import literal
 from catalog.common.marts import marts
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 NIGHTS_REMEMBERED = 30
 LEAST_JUMP = timedelta(days=1)

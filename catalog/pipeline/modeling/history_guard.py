@@ -7,7 +7,7 @@ from catalog.common.errors import Blocked
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import HistoryMark
 from catalog.releases.history import lineage
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 
 def check(archive: Archive, previous: Release | None, now: datetime) -> list[str]:

@@ -12,7 +12,7 @@ from catalog.pipeline.modeling.clock import LEAST_JUMP, Dating
 from catalog.pipeline.modeling.inputs import MEMORY
 from catalog.pipeline.publishing.history_files import Past
 from catalog.releases.history import layout, rows
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 # A move is remembered from its confirmation, and began some nights before that.
 LOOK_BACK = MEMORY + timedelta(days=10)

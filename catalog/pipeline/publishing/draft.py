@@ -27,7 +27,7 @@ from catalog.pipeline.publishing.history_files import HistoryFiles, Past
 from catalog.pipeline.publishing.json_schemas import FORMAT
 from catalog.releases import definitions
 from catalog.releases.history import layout, view
-from catalog.releases.reader import sql_checksum
+from catalog.releases.open import sql_checksum
 from catalog.releases.store import DATABASE, MANIFEST, Manifest
 
 LARGE_TABLE = "rates"

@@ -13,7 +13,7 @@ from catalog.common.marts import marts
 from catalog.common.steps import Step
 from catalog.pipeline.publishing import sorted_parquet
 from catalog.releases.history import layout
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from catalog.pipeline.archive import decisions, lock, selection
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import Unit
 from catalog.releases.history import lineage
-from catalog.releases.reader import Release, clear_cache, open_release
+from catalog.releases.open import Release, clear_cache, open_release
 from catalog.releases.store import MANIFEST, SCHEMA, DamagedRelease, ReleaseStore, is_sample, order
 
 LAST_RESORT = (

@@ -10,7 +10,7 @@ from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import HistoryMark
 from catalog.releases import summary
 from catalog.releases.history import lineage
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 from catalog.releases.store import MANIFEST, Manifest, ReleaseStore, is_sample
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from catalog.common import database
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 _SAME = (
     *("cloud", "instance_type", "region", "os", "plan", "term_years", "payment", "fee"),

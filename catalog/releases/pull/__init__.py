@@ -12,10 +12,10 @@ from catalog.common import locations
 from catalog.common.errors import Blocked, CatalogError, InputError
 from catalog.releases.history import lineage, succession
 from catalog.releases.history.succession import History
+from catalog.releases.open import Release
 from catalog.releases.pull import address, latest
 from catalog.releases.pull.download import MissingFile, Progress, downloader_for
 from catalog.releases.pull.staging import Staging
-from catalog.releases.reader import Release
 from catalog.releases.store import SCHEMA, VERSION, DamagedRelease, ReleaseStore, is_sample
 
 # A file that several releases share is nearly always in the newest of them.

@@ -11,9 +11,9 @@ from catalog.releases import transport
 from catalog.releases.history import layout
 from catalog.releases.history.lineage import COPY_OF, identity
 from catalog.releases.manifest import listed_files
+from catalog.releases.open import Release
 from catalog.releases.pull import unpacking
 from catalog.releases.pull.download import Downloader
-from catalog.releases.reader import Release
 from catalog.releases.store import (
     DATABASE,
     MANIFEST,

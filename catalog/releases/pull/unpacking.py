@@ -19,7 +19,7 @@ from catalog.common.errors import CatalogError
 from catalog.common.storage import checksum
 from catalog.releases.history import layout, view
 from catalog.releases.manifest import MAX_BYTES, ListedFile
-from catalog.releases.reader import without_history
+from catalog.releases.open import without_history
 from catalog.releases.store import DATABASE
 
 MEMORY_LIMIT = "1GB"

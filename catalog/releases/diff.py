@@ -7,7 +7,7 @@ import duckdb
 
 from catalog.common import database
 from catalog.common.errors import InputError
-from catalog.releases.reader import Release
+from catalog.releases.open import Release
 
 
 @contextmanager
