@@ -1,6 +1,6 @@
 create or replace table regions as
 -- Only Azure's API says where a region is. The reference tables lead, since it puts Madrid in the
--- sea and at times names a country for a town.
+-- sea and at times names a country for a town. It needs an account, so its coordinates are recorded.
 with priced as (
     select
         cloud,
@@ -39,13 +39,14 @@ select
     coalesce(places.city, scraped.place) as city,
     places.country_code,
     countries.continent,
-    coalesce(towns.latitude, scraped.latitude) as latitude,
-    coalesce(towns.longitude, scraped.longitude) as longitude,
+    coalesce(towns.latitude, scraped.latitude, recorded.latitude) as latitude,
+    coalesce(towns.longitude, scraped.longitude, recorded.longitude) as longitude,
     place_access.is_public_only is not true as has_known_zones,
     priced.credit
 from priced
 left join place_access using (cloud, region)
 left join places using (cloud, region)
 left join described as scraped using (cloud, region)
+left join ref_region_coordinates as recorded using (cloud, region)
 left join ref_towns as towns on places.city = towns.city
 left join countries on places.country_code = countries.country_code;

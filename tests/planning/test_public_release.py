@@ -174,3 +174,9 @@ def test_an_unknown_count_of_devices_is_not_passed_off_as_none():
     needs_efa = {"containers": [container({"cpu": "1"}, {"vpc.amazonaws.com/efa": 1})]}
     _, messages = run("fit -f -", deployment("mpi", 2, needs_efa))
     assert "does not know which types offer vpc.amazonaws.com/efa" in messages
+
+
+def test_azures_regions_have_places_without_an_account():
+    """So another cloud's nearest region is found. eastus is in Virginia."""
+    (row,) = answer("sql 'select latitude, longitude from regions where region = $$eastus$$'")
+    assert row == {"latitude": pytest.approx(38, abs=2), "longitude": pytest.approx(-79, abs=3)}
