@@ -96,6 +96,8 @@ class Platform:
     disk_sizes_gib: ClassVar[tuple[int, ...]] = ()
     """The sizes of boot disk that are worth trying."""
     spot_taints: ClassVar[tuple[Taint, ...]] = ()
+    has_gpu_quotas: ClassVar[bool] = False
+    """GPUs have quotas of their own, and a series with built-in GPUs needs no other."""
     has_equal_zones: ClassVar[bool] = False
     sells_outside_zones: ClassVar[bool] = False
     """Otherwise a type without zones is one whose zones are unknown."""

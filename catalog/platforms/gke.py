@@ -74,6 +74,7 @@ class ComputeEngine(Platform):
         ("cloud.google.com/gke-provisioning", "spot"),
     )
     accelerator_resources = (TPU,)
+    has_gpu_quotas = True
     disk_sizes_gib = ROUND_DISK_SIZES_GIB
 
     def devices(self, offer: Offer) -> dict[str, int]:

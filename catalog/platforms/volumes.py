@@ -129,6 +129,13 @@ def needs_default_class(storage: Storage, offer: Offer) -> bool:
     return is_default and storage.is_attached and offer.platform not in ("gke", "aks")
 
 
+def described(disk: Disk, offer: Offer) -> str:
+    """What to say of a workload whose disk the offer cannot attach."""
+    if not disk.is_assumed:
+        return f"has a {disk.type} volume"
+    return f"may have a {'premium' if offer.cloud == 'azure' else disk.type} volume"
+
+
 def attaches(offer: Offer, disk: Disk) -> bool | None:
     """None if that is not known."""
     attached = attached_disks(offer.cloud, offer.instance_type, offer.vcpus)

@@ -268,12 +268,12 @@ class Release:
 
             self._check_database()
             try:
-                upgrade.write(stored, path, self._refuse_history)
+                upgrade.write(stored, path, self._refuse_history, is_sample=self.is_sample)
             except OSError:  # A reader needs no home that it can write to.
                 connection = database.connect()
                 database.attach(connection, stored, "stored")
                 self._refuse_history(connection)
-                upgrade.fill(connection)
+                upgrade.fill(connection, is_sample=self.is_sample)
                 return connection
             connection = _open(path, sealed)
         database.attach(connection, stored, "stored")

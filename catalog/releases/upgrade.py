@@ -27,7 +27,9 @@ TOO_LARGE_TO_COPY = ("rates", "rate_history")
 UPGRADES_KEPT = 8
 
 
-def write(stored: Path, target: Path, prepare: Callable[[DuckDBPyConnection], None]) -> None:
+def write(
+    stored: Path, target: Path, prepare: Callable[[DuckDBPyConnection], None], *, is_sample: bool
+) -> None:
     """Makes the database that stands in front of `stored`, and removes the oldest such files.
 
     `prepare` attaches what the stored views read.
@@ -41,11 +43,11 @@ def write(stored: Path, target: Path, prepare: Callable[[DuckDBPyConnection], No
         with database.connect(draft) as connection:
             database.attach(connection, stored, "stored")
             prepare(connection)
-            fill(connection)
+            fill(connection, is_sample=is_sample)
         draft.replace(target)
 
 
-def fill(connection: DuckDBPyConnection) -> None:
+def fill(connection: DuckDBPyConnection, *, is_sample: bool) -> None:
     """Gives the connection's empty database today's tables and macros, over those of `stored`."""
     sources = {
         name: f"stored.main.{identifier(name)}"
@@ -69,6 +71,10 @@ def fill(connection: DuckDBPyConnection) -> None:
         if filled := _defaults(mart, lacking):
             defaults[mart.name] = f"select * replace ({filled}) from ({rows}) as {mart.name}"
     definitions.add_macros_and_views(connection)
+    if is_sample:  # Its prices never expire.
+        connection.execute(
+            "create or replace macro usual_expires_at(scraped_at) as null::timestamp"
+        )
     # The defaults come last, as they may call macros and read other tables.
     for name, rows in defaults.items():
         kind = "view" if name in TOO_LARGE_TO_COPY else "table"

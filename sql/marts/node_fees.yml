@@ -19,10 +19,13 @@ columns:
   is_stale: rates
   stated_at:
     type: timestamp
+    json: false
     description: When its source last stated the price, in UTC.
   stale_at:
     type: timestamp
+    json: false
     description: From when the price is stale; see `rates`.
   expires_at:
     type: timestamp
+    json: false
     description: From when the price is too old to use; see `rates`.

@@ -79,12 +79,17 @@ freshness as (
         min(units.scraped_at) as scraped_at,
         bool_or(units.is_stale and units.feed != 'spot') as is_stale,
         bool_or(units.is_stale and units.feed in ('shapes', 'offerings')) as are_types_stale,
-        bool_and(units.is_inherited) filter (units.feed = 'on_demand') as is_on_demand_inherited,
-        bool_and(units.is_inherited) filter (units.feed = 'spot') as is_spot_inherited,
+        bool_and(scrape.is_inherited) filter (units.feed = 'on_demand') as is_on_demand_inherited,
+        bool_and(scrape.is_inherited) filter (units.feed = 'spot') as is_spot_inherited,
         bool_or(not units.is_missing and units.feed = 'on_demand') as has_price_list
     from places
     inner join unit_feeds as units
         on places.cloud = units.cloud and units.region in (places.region, 'global')
+    inner join raw_units as scrape
+        on
+            units.cloud = scrape.cloud
+            and units.source = scrape.source
+            and units.region = scrape.region
     anti join replaced_sources as replaced
         on
             units.cloud = replaced.cloud

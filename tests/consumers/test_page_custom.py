@@ -57,4 +57,4 @@ def test_shapes_nodes_and_rates_are_those_of_sql(js, release):
             for r in rates
         }
     )
-    assert len(rates) > 50
+    assert len(rates) > (10 if release.is_sample else 50)  # The sample has one region.

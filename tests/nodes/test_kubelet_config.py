@@ -66,7 +66,7 @@ def test_no_form_drops_a_default_signal(run, target):
 
 def test_a_signal_that_the_profile_lacks_is_off_and_said_to_be(run):
     text = written(run, "kubeadm", "--profile", "k3s")
-    assert "memory.available: 0%" in text and "memory.available is switched off" in text
+    assert 'memory.available: "0%"' in text and "memory.available is switched off" in text
 
 
 def test_the_instructions_name_each_trap(run):

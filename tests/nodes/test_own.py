@@ -87,7 +87,7 @@ def test_own_machines_work_wherever_a_type_does(run, write, monkeypatch):
     node = json.loads(run("show", "o'neil", "--max-pods", "50", "--format", "json"))
     assert (node["profile"], node["disk_gib"]) == ("kubeadm", 500)
     assert node["allocatable_memory_low_kib"] == (32768 - 100) * 1024
-    assert "memory: 3645Mi" in run("kubelet-config", "O'Neil", "--for", "kubeadm")
+    assert 'memory: "3645Mi"' in run("kubelet-config", "O'Neil", "--for", "kubeadm")
     query = "select usd_per_core_hour from node_prices where cloud = 'own' and profile = 'k3s'"
     assert run("sql", query, "--format", "csv").split() == ["usd_per_core_hour", "0.0625"]
     fits = json.loads(run("fit", "--cpu", "1", "--type", "O'Neil", "--format", "json"))

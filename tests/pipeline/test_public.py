@@ -69,7 +69,8 @@ def test_public_sources_give_an_accounts_prices_and_nodes(homes):
     ]
     for query in (
         "select * exclude (max_volumes) from nodes order by all",
-        "select * exclude (is_stale) from disk_prices order by all",
+        "select * exclude (is_stale, stated_at, stale_at, expires_at) from disk_prices "
+        "order by all",
     ):
         assert table(public, query) == table(signed, query)
     pods = "select max_pods from nodes where instance_type = 'm5.large' and profile = 'eks-al2023'"

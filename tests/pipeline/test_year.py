@@ -104,7 +104,8 @@ def no_price_is_older_than_it_says(night, now, stated):
             assert stated[stated_at.date()].get(tuple(key)) == pytest.approx(usd), (key, stated_at)
             if (night.event, key[0]) == ("lost sign-in", "gcp") and not credit:
                 assert stated_at.date() < now.date(), key
-            if not (is_stale or night.is_upset(key[0])):
+            # A weekly file's price stays fresh while the account that follows it is failing.
+            if not (is_stale or night.is_upset(key[0]) or (credit and key[0] in night.faults)):
                 assert stated_at.date() == now.date(), key
 
 

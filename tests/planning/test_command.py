@@ -113,12 +113,12 @@ def test_patterns_exclusions_and_conditions():
 
 
 def test_max_pods_and_hugepages_change_the_node():
-    """Bottlerocket reserves 11Mi for each pod."""
+    """Bottlerocket reserves 11Mi for each pod. An m5.large has addresses for only 27."""
     node = "--cpu 1m --type m5.large --profile eks-bottlerocket"
     plain, dense, huge = (
         rows(f"{node} {more}")[0] for more in ("", "--max-pods 110", "--hugepages 512x2Mi")
     )
-    assert (plain["pods_per_node"], dense["pods_per_node"]) == (27, 108)
+    assert (plain["pods_per_node"], dense["pods_per_node"]) == (27, 27)
     assert plain["available_memory_bytes"] - dense["available_memory_bytes"] == 81 * 11 * 2**20
     assert plain["available_memory_bytes"] - huge["available_memory_bytes"] == 2**30
 

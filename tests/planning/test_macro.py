@@ -36,7 +36,7 @@ def catalogue(*machines):
     for name in TABLES:
         columns = ", ".join(f"{n} {column.type}" for n, column in marts()[name].columns.items())
         connection.execute(f"create table {name} ({columns})")
-    models.run(connection, ["fit()"], TABLES)
+    models.run(connection, ["fit()", "runs_only_confidential()"], TABLES)
 
     def insert(table, **row):
         values = ", ".join("null" if v is None else database.literal(v) for v in row.values())

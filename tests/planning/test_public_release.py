@@ -68,7 +68,7 @@ def node(instance_type, **labels):
 @pytest.mark.parametrize(("zones", "nodes"), [(2, [3, 3]), (3, [2, 2, 1])])
 def test_a_plan_is_sized_for_the_zones_asked_and_names_none(zones, nodes):
     """An m5.large holds three of the nine pods, so three nodes must outlast any one zone."""
-    command = f"plan -f - --type m5.large --survive zone --zones {zones}"
+    command = f"plan -f - --type m5.large --survive zone --zones {zones} --no-platform-daemonsets"
     output, messages = run(f"{command} --format json", WEB)
     (plan,) = json.loads(output)
     (pool,) = plan["pools"]

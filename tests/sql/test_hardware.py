@@ -201,8 +201,8 @@ def test_regions(tables):
     found = {row[1]: row[2:] for row in tables.execute(marts()["regions"].select()).fetchall()}
     assert found["eu-west-1"][:4] == ("Europe (Ireland)", "Dublin", "IE", "Europe")
     assert found["us-east1"][:4] == ("South Carolina", "Moncks Corner", "US", "North America")
-    assert found["spaincentral"][1:] == ("Madrid", "ES", "Europe", 40.42, -3.7, True)
-    assert found["newland"] == ("Newland", None, None, None, 10, 20, True)
+    assert found["spaincentral"][1:] == ("Madrid", "ES", "Europe", 40.42, -3.7, True, None)
+    assert found["newland"] == ("Newland", None, None, None, 10, 20, True, None)
 
 
 def test_each_value_is_the_one_that_most_regions_report(modelled):

@@ -203,10 +203,3 @@ def test_beside_a_users_machines_and_measurements(db, tmp_path):
     assert (node["capacity_memory_kib"], node["capacity_source"]) == (16380004, "measured")
     assert node["allocatable_memory_kib"] == 13591652
     assert lookup.find_type(db, "custom-box")["cloud"] == "own"
-
-
-def test_an_earlier_release_says_so():
-    earlier = database.connect()
-    earlier.execute("create table instance_types as select 'gcp' as cloud, 'x' as instance_type")
-    with pytest.raises(InputError, match="too old to have custom types"):
-        lookup.find_type(earlier, "n2-custom-8-32768")

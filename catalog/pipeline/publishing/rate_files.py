@@ -23,7 +23,7 @@ _FEE_REGIONS = " union ".join(f"select cloud, region from {table}" for table in 
 
 def fee_columns(table: str) -> dict[str, Column]:
     columns = marts()[table].columns.items()
-    return {name: each for name, each in columns if name not in ("cloud", "region")}
+    return {name: each for name, each in columns if each.json and name not in ("cloud", "region")}
 
 
 def files(connection: DuckDBPyConnection, version: int) -> Iterator[tuple[str, str]]:

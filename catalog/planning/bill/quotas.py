@@ -8,9 +8,7 @@ from catalog.nodes.lookup import OWN_CLOUD
 from catalog.planning.bill.prices import Prices, TypeQuotas
 from catalog.planning.line_items import Quota
 from catalog.planning.model import Offer, Pool
-
-COUNTS_GPUS = ("gcp",)
-"""On these clouds GPUs have quotas of their own, and a series with built-in GPUs needs no other."""
+from catalog.platforms import platform_of
 
 Counted = tuple[str, str]
 """A quota's name, and `vcpus` or `gpus`."""
@@ -47,7 +45,7 @@ def _of_one_node(offer: Offer, known: TypeQuotas) -> Iterator[tuple[Counted, int
     for_vcpus = known.spot_quota if offer.is_spot else known.quota
     for_gpus = known.spot_gpu_quota if offer.is_spot else known.gpu_quota
     series = f"the {offer.family} series{' on spot' * offer.is_spot}"
-    counts_gpus = bool(offer.gpus) and offer.cloud in COUNTS_GPUS
+    counts_gpus = bool(offer.gpus) and platform_of(offer).has_gpu_quotas
     if for_vcpus or not counts_gpus or "+" in offer.instance_type:
         yield (for_vcpus or series, "vcpus"), known.parent_vcpus or offer.vcpus
     if counts_gpus:

@@ -17,9 +17,7 @@ class VolumeBinding(Filter):
         for storage in workload.disks:
             disk = volumes.disk_of(storage, node.offer.cloud)
             if disk and volumes.attaches(node.offer, disk) is False:
-                verb = "may have" if disk.is_assumed else "has"
-                name = "premium" if disk.is_assumed and node.offer.cloud == "azure" else disk.type
-                need = f"{workload.title} {verb} a {name} volume"
+                need = f"{workload.title} {volumes.described(disk, node.offer)}"
                 return Refusal.because(ReasonCode.DISK_TYPE, need)
         return None
 

@@ -16,8 +16,7 @@ create or replace macro last_read(units) as table (
         union
         select cloud, region from previous_offerings
         union
-        -- GCP has no regional units.
-        select 'gcp' as cloud, region from stg_gcp_public_types
+        select cloud, region from regions_without_units
     )
 
     select
