@@ -8,7 +8,8 @@ from tests.fakes import edits, nights, world
 from tests.support import invoke
 
 FIRST_TABLES = ("instance_types", "offerings", "prices", "price_history")
-ENDED_ROWS = "from price_history where valid_to is not null order by all"
+JUDGED_ANEW = ("is_stale", "stated_at", "stale_at", "expires_at")
+ENDED_ROWS = "select * exclude (offer_usd_per_hour) from price_history where valid_to is not null"
 
 
 @pytest.mark.parametrize("commit", frozen.COMMITS)
@@ -42,7 +43,10 @@ def test_an_old_home_carries_on(commit, spot_prices, home, clouds, later):
     for table in FIRST_TABLES:
         # Later reference tables fill blanks, so only the columns that had values are compared.
         counts = f"unpivot (select count(columns(*)) from {table}) on columns(*)"
-        names = {name for name, known in nights.query(counts, release=old) if known} - {"is_stale"}
+        names = {name for name, known in nights.query(counts, release=old) if known}
+        names = {name for name in names if not name.endswith(JUDGED_ANEW)}
+        if table == "price_history":  # It moves to offer_rates, as test_private.py checks.
+            names.remove("offer_usd_per_hour")
         if (commit, table) == ("21d71c3", "instance_types"):
             names.remove("cpu_manufacturer")
         rows = f"select {', '.join(sorted(names))} from {table} order by all"
@@ -52,13 +56,13 @@ def test_an_old_home_carries_on(commit, spot_prices, home, clouds, later):
         "and region = 'eastus' and plan in ('on_demand', 'spot') group by plan order by plan"
     ) == [("on_demand", 1), ("spot", spot_prices)]
 
-    status = invoke("build", "--accept", "azure/prices/westeurope")[0]
-    assert status == (3 if commit == "9be78ae" else 0)  # Its r5.large is still in doubt.
+    # By the reader's own clock these nights are long past, which gives status 3 and one remark.
+    assert invoke("build", "--accept", "azure/prices/westeurope")[0] == 3
     assert nights.price("Standard_D2s_v5", "westeurope") == 0.0805
     if commit == "9be78ae":
         world.add_plans(clouds.rows)
     edits.scale_azure(clouds, "westeurope", 0.7)
     edits.retire_azure(clouds, "Standard_E32s_v5")
-    assert nights.night().remarks() == []
+    assert [remark[:4] for remark in nights.night().remarks()] == ["Old:"]
     assert set(past) < set(nights.query(ENDED_ROWS))
     assert invoke("diff", old)[0] == invoke("rollback", old)[0] == invoke("prune")[0] == 0
