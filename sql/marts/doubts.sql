@@ -40,7 +40,7 @@ units as (
         bool_and(sources.is_left_out) as is_left_out
     from sources
     inner join raw_units using (cloud, source, region)
-    group by sources.cloud, sources.source, rollup(sources.region)
+    group by sources.cloud, sources.source, rollup (sources.region)
 ),
 
 carried as (

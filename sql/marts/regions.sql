@@ -1,6 +1,7 @@
 create or replace table regions as
 -- Only Azure's API says where a region is. The reference tables lead, since it puts Madrid in the
--- sea and at times names a country for a town. It needs an account, so its coordinates are recorded.
+-- sea and at times names a country for a town.
+-- That API needs an account, so its coordinates are also recorded.
 with priced as (
     select
         cloud,

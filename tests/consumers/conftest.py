@@ -47,7 +47,9 @@ def troubled(sample, tmp_path_factory):
     return altered(sample, tmp_path_factory.mktemp("troubled"), TROUBLES)
 
 
-@pytest.fixture(params=["sample", pytest.param("full", marks=pytest.mark.standins)])
+@pytest.fixture(
+    params=["sample", pytest.param("full", marks=[pytest.mark.standins, pytest.mark.slow])]
+)
 def release(request):
     return request.getfixturevalue(request.param)
 

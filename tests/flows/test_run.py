@@ -24,6 +24,7 @@ def test_a_run_with_a_dead_region_publishes_the_rest_and_says_so(clouds, home):
     assert len(json.loads(invoke("sql", suggested, "--format", "json")[1])) == 5
 
 
+@pytest.mark.slow
 def test_the_sample_needs_no_account(home):
     done = catalog("run", "--sample")
     assert (done.returncode, done.stdout[:24]) == (0, "Published SAMPLE release")

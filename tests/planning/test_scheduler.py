@@ -195,6 +195,7 @@ def cases(cluster, first_seed, fill):
             yield case, daemons, plan, list(planner.placement(pool).nodes())
 
 
+@pytest.mark.slow
 def test_one_shape_fills_a_node_and_one_pod_more_stays_pending(cluster):
     binding = set()
     for case, daemons, plan, _ in cases(cluster, 0, lambda c: c.add("Deployment", "web", 1)):
@@ -209,6 +210,7 @@ def test_one_shape_fills_a_node_and_one_pod_more_stays_pending(cluster):
     assert binding == set(WORDS)
 
 
+@pytest.mark.slow
 def test_every_planned_packing_binds(cluster):
     def fill(case):
         names = [f"app{index}" for index in range(case.rng.randint(2, 5))]
