@@ -40,17 +40,19 @@ gc.set_threshold(50_000)
 
 
 # Workers take whole files, in this order and then the rest, so that none ends on a long one alone.
-# The first makes `full_home`, which the next few do not need.
 LONGEST = [
     "flows/test_standins.py",
     "flows/test_served.py",
+    "flows/test_nightly_workflow.py",
     "pipeline/test_doubts.py",
     "pipeline/test_standin_troubles.py",
     "pipeline/test_unattended.py",
     "pipeline/test_year.py",
+    "pipeline/test_months.py",
+    "pipeline/test_carry_forward.py",
+    "pipeline/test_succession.py",
     "planning/test_plan_scheduler.py",
     "planning/test_scheduler.py",
-    "flows/test_run.py",
 ]
 
 
