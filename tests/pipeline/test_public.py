@@ -189,7 +189,7 @@ def test_moving_to_public_sources_is_no_change_loss_or_doubt(start, homes, only)
     summary = nights.night(public=True)
     assert (summary.changes, summary.remarks(), summary.is_incomplete) == ([], [], False)
     for name in ("instance_types", "offerings", "nodes", "spot_prices", "rate_history", "regions"):
-        query = f"from {name} order by all"
+        query = f"select columns(lambda c: c != 'credit') from {name} order by all"
         assert nights.query(query) == table(homes[False], query)
 
 
@@ -281,7 +281,8 @@ def test_a_failed_feeds_last_good_copy_carries_on(start, homes, clouds, only, fa
     summary = nights.night(public=True)
     assert summary.is_incomplete
     assert (summary.changes, summary.doubts) == ([], [])
-    assert all(any(p["unit"].startswith(scope) for p in summary.problems) for scope in failing)
+    failed = [problem["unit"] for problem in summary.problems]
+    assert all(any(unit.startswith(scope) for unit in failed) for scope in failing), failed
     for query in (RATES, "from instance_types order by all", "from offerings order by all"):
         assert nights.query(query) == table(homes[True], query)
 

@@ -7,11 +7,13 @@ from catalog.common.errors import Blocked
 from catalog.pipeline.archive.archive import Archive
 from catalog.pipeline.archive.records import HistoryMark
 from catalog.releases.history import lineage
-from catalog.releases.open import Release
+from catalog.releases.open import Release, without_history
 
 
 def check(archive: Archive, previous: Release | None, now: datetime) -> list[str]:
     """Refuses a build that would lose history. Returns a warning where it cannot tell."""
+    if previous and not previous.has_history:
+        raise Blocked(without_history(previous.version), code="history_lost")
     mark = archive.history_mark()
     if mark is None:
         if previous or len(archive.run_ids()) < 2:

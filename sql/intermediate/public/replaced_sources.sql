@@ -5,6 +5,7 @@ with fed as (
     select
         raw_units.*,
         ref_sources.is_public_only is true as is_public_only,
+        ref_sources.needs_credentials,
         unnest(string_split(ref_sources.feeds, ' ')) as feed
     from raw_units
     inner join ref_sources using (cloud, source)
@@ -13,7 +14,8 @@ with fed as (
 public_feeds as (
     select
         fed.*,
-        place_access.region as place
+        place_access.region as place,
+        place_access.is_read_in_public
     from fed
     inner join place_access
         on fed.cloud = place_access.cloud and fed.region in (place_access.region, 'global')
@@ -34,6 +36,8 @@ covered as (
             and public_feeds.feed = account.feed
             and account.region in (public_feeds.place, 'global')
             and not account.is_public_only
+            -- A public run also reads the sources that need no account, and they replace nothing.
+            and (account.needs_credentials or not public_feeds.is_read_in_public)
             and (
                 public_feeds.scraped_at < account.scraped_at
                 or public_feeds.run_id = account.run_id
