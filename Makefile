@@ -64,6 +64,10 @@ $(BIN)/python:
 	$(PIP) --editable '.[dev,docs,s3,gcs,azure,dask]'
 	@touch $@ .venv/run.stamp
 
+.tools/uv/bin/uv:
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/pip install --quiet --disable-pip-version-check uv==0.13.15
+
 $(NODE_MODULES)/install.stamp: tools/page/package.json
 	cd tools/page && npm install --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error
 	@touch $@
