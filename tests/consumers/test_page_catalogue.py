@@ -18,7 +18,7 @@ ROWS = """
         instance_types.* replace (retires_on::varchar as retires_on),
         region, profile, max_pods, max_volumes, unsupported_reason,
         memory_mib / 1024 as memory_gib, memory_gib / vcpus as gib_per_vcpu,
-        accelerator_memory_gib * least(accelerators, 1) as accelerator_share_gib,
+        accelerator_memory_gib * if(accelerators > 1, 1, accelerators) as accelerator_share_gib,
         rate.effective_usd_per_hour as usd_per_hour, usd_per_hour * 730 as usd_per_month,
         100 * (1 - usd_per_hour / on_demand_usd_per_hour::double) as saving_percent,
         usd_per_hour / vcpus as usd_per_vcpu_hour, usd_per_hour / memory_gib as usd_per_gib_hour,
