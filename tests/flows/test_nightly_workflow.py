@@ -100,7 +100,8 @@ def test_four_nights_keep_the_history_and_confirm_a_price_cut(fork, clouds, pref
     assert "::warning::" not in succeeds(fork.run(days_later=3)).log
     assert published(fork.site)["catalog"]["confirmed"]
     assert published(fork.site)["catalog"]["history_since"] == began
-    assert contents(third) == files
+    # A site has the history in its latest release only.
+    assert contents(third) == {n: data for n, data in files.items() if "rate_history/" not in n}
     assert len(list(fork.site.glob("v1/*/"))) == 2
 
     assert pulled_price() == CUT_PRICE

@@ -40,7 +40,9 @@ def standins(clock, monkeypatch):
 
 
 def kept():
-    return list(map(nights.query, KEPT))
+    """Less the times that follow from a price's being stated again."""
+    undated = "columns(lambda name: name not similar to '.*(stated|stale|expires)_at')"
+    return [nights.query(f"select {undated} from ({query})") for query in KEPT]
 
 
 def test_faults_change_nothing_and_real_changes_need_no_person(standins, later):

@@ -101,7 +101,9 @@ def test_deleted_releases_do_not_restart_the_history_unasked(first, home, later)
 def test_what_a_run_does_not_scrape_carries_on_from_the_release(first, clouds, home, later):
     edits.set_azure(clouds, "Standard_D32s_v5", 0.01)
     nights.night(["azure"])
-    others = "from {} where cloud != 'aws' order by all"
+    # What is left out grows stale, but does not expire.
+    unaged = "columns(lambda name: name not similar to 'is_stale|is_left_out|.*expires_at')"
+    others = f"select {unaged} from {{}} where cloud != 'aws' order by all"
     tables = ("prices", "rates", "offerings", "instance_types", "sources", "price_history")
     tables += ("spot_prices", "regions", "attachable_gpus", "fees")
     before = [nights.query(others.format(table)) for table in tables]
