@@ -102,7 +102,7 @@ def test_what_a_run_does_not_scrape_carries_on_from_the_release(first, clouds, h
     edits.set_azure(clouds, "Standard_D32s_v5", 0.01)
     nights.night(["azure"])
     # What is left out grows stale, but does not expire.
-    unaged = "columns(lambda name: name not similar to 'is_stale|is_left_out|.*expires_at')"
+    unaged = "columns(lambda name: name not similar to 'is_stale|is_left_out|.*(stale|expires)_at')"
     others = f"select {unaged} from {{}} where cloud != 'aws' order by all"
     tables = ("prices", "rates", "offerings", "instance_types", "sources", "price_history")
     tables += ("spot_prices", "regions", "attachable_gpus", "fees")
