@@ -116,6 +116,6 @@ def test_what_a_run_does_not_scrape_carries_on_from_the_release(first, clouds, h
     assert nights.query("select distinct cloud, nights from doubts") == [("azure", 1)]
     assert nights.query("from changes") == []
     shutil.rmtree(home / "raw")
-    later(8)
+    later(9)  # Past 36 hours and 7 days.
     nights.night(["aws"])
     assert nights.price("m5.large", "eu-west-1") is None
