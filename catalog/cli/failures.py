@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from catalog.common.errors import CatalogError
+from catalog.releases import unchecked
 
 OUT_OF_MEMORY = "Out of memory. Free some, or raise the limit of the container or of `ulimit -v`."
 # Python and the system's loader report these with no class or code of their own.
@@ -15,19 +16,19 @@ _NO_ROOM = ("can't start new thread", "failed to map segment", "Cannot allocate 
 @contextmanager
 def explained() -> Iterator[None]:
     """Also checks an error's causes, since a command may have blamed the user's query."""
-    try:
-        yield
-    except Exception as error:
-        causes = list(_causes(error))
-        if shortage := next(filter(_is_out_of_memory, causes), None):
-            # DuckDB's first line says whether a limit of its own was reached.
-            detail = str(shortage).splitlines()[:1] if _is_duckdb(shortage, "Error") else []
-            raise CatalogError(" DuckDB: ".join([OUT_OF_MEMORY, *detail])) from None
-        if any(map(_may_be_damage, causes)):
-            from catalog.releases.open import check_connected_databases
-
-            check_connected_databases()
-        raise
+    with unchecked.recorded() as checks:
+        try:
+            yield
+        except Exception as error:
+            causes = list(_causes(error))
+            if shortage := next(filter(_is_out_of_memory, causes), None):
+                # DuckDB's first line says whether a limit of its own was reached.
+                detail = str(shortage).splitlines()[:1] if _is_duckdb(shortage, "Error") else []
+                raise CatalogError(" DuckDB: ".join([OUT_OF_MEMORY, *detail])) from None
+            if any(map(_may_be_damage, causes)):
+                for check in checks:
+                    check()
+            raise
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

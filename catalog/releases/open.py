@@ -15,7 +15,7 @@ from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.common.storage import checksum, file_checksum, in_parallel, write_whole
 from catalog.common.wording import age_in_words
-from catalog.releases import ages, private
+from catalog.releases import ages, private, unchecked
 from catalog.releases.history import layout, view
 from catalog.releases.store import (
     DATABASE,
@@ -29,8 +29,6 @@ from catalog.releases.store import (
     is_sample,
     remedy,
 )
-
-_connected: dict[str, "Release"] = {}
 
 
 @cache
@@ -48,12 +46,6 @@ def _open(path: Path, sealed: bool) -> duckdb.DuckDBPyConnection:
     connection = database.connect()
     database.attach(connection, path, "catalog")
     return connection.execute("use catalog")
-
-
-def check_connected_databases() -> None:
-    """Raises if a database that was opened without checking its checksum is damaged."""
-    while _connected:
-        _connected.popitem()[1]._check_database()
 
 
 def _cache_key(entry: Manifest) -> str:
@@ -228,7 +220,7 @@ class Release:
         except (duckdb.Error, UnicodeDecodeError) as error:
             self._check_database()
             raise CatalogError(f"Cannot open release {self.version}: {error}") from None
-        _connected[self.version] = self
+        unchecked.put_off(self._check_database)
         ages.set_clocks(connection, self)
         private.lay_over(connection, self)
         if sealed:

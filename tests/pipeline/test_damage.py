@@ -119,6 +119,12 @@ def test_a_damaged_sample_is_made_again(sample_home, home):
     assert invoke("status")[0] == 0
 
 
+def test_a_failure_is_not_blamed_on_a_release_that_an_earlier_command_read(three, home):
+    assert invoke("sql", "select 1", "--release", three[0])[0] == 0
+    damage(home, three[0], "catalog.duckdb", Path.unlink)
+    assert "absent.csv" in invoke("sql", "from 'absent.csv'")[2]
+
+
 def test_a_query_that_runs_out_of_memory_gets_one_line(first):
     query = "set memory_limit = '20MB'; select list(range) from range(100_000_000)"
     status, _, message = invoke("sql", query)
