@@ -8,11 +8,9 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from catalog import web
-from catalog.common.settings import Settings
 from tests.support import ROOT, invoke
 from tools import reference
 from tools.doc_outputs import PAGES, examples
-from tools.reference.markdown import attributes
 
 WRITTEN = [page for page in PAGES[1:] if page.parent != reference.FOLDER]
 # A plan takes seconds, so those whose output is not shown are left to the slow tests.
@@ -38,7 +36,14 @@ def test_examples_run_as_written(example, sample_home, tmp_path):
 def test_every_output_follows_its_example():
     for page in PAGES:
         shown = [example for example in examples(page) if example.output is not None]
-        assert page.read_text().count("```text output") == len(shown), page
+        assert len(re.findall(r"^```text output|^\$ ", page.read_text(), re.M)) == len(shown), page
+
+
+def test_the_readme_gives_its_four_answers_on_one_screen():
+    screen = "\n".join(PAGES[0].read_text().splitlines()[:45])
+    answers = re.search(r"^```console\n(.*?)^```", screen, re.M | re.S)[1]
+    asked = re.findall(r"^\$ (?:catalog )?(\w+)", answers, re.M)
+    assert asked == ["plan", "alternatives", "python", "sql"]
 
 
 def test_the_shown_files_are_the_examples():
@@ -101,16 +106,6 @@ def test_pages_that_the_code_names_exist():
 def test_the_readme_links_every_page():
     readme = PAGES[0].read_text()
     assert [page for page in PAGES[1:] if str(page.relative_to(ROOT)) not in readme] == []
-
-
-def test_the_reference_is_current():
-    found = {page: page.read_text() for page in reference.FOLDER.iterdir()}
-    assert found == reference.pages(), "Run make docs"
-
-
-def test_every_setting_is_explained():
-    explained = {name for name, (_, meaning) in attributes(Settings).items() if meaning}
-    assert explained == set(Settings.model_fields)
 
 
 def test_every_commands_help_has_an_example():

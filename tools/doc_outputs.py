@@ -2,6 +2,7 @@
 
 An example is a `python` block, or a `sh` block of `catalog` commands. A block that follows it and
 is marked `text output` shows its standard output, and `text output 2 4` only those paragraphs.
+In a `console` block, each line after a `$` is an example, shown with its first table if it has any.
 tests/test_docs.py runs the examples, and fails where an output is no longer true.
 """
 
@@ -26,19 +27,26 @@ EXAMPLE = re.compile(
     rf"(?:\n```text output(?P<paragraphs>[ \d]*)\n(?P<output>{LINES})```\n)?",
     re.M,
 )
+PROMPT = re.compile(r"^\$ (?P<code>.*\n)(?P<output>(?:(?!```).+\n)*)", re.M)
 
 
 @dataclass(frozen=True)
 class Example:
     language: str
+    """`sh` or `python`."""
     code: str
     output: str | None
     """What the page shows. None if it shows nothing."""
-    paragraphs: tuple[int, ...]
-    """The paragraphs of the output to show, counted from 1. Empty for all."""
+    paragraphs: tuple[int, ...] | None
+    """The paragraphs of the output to show, from 1. Empty for all, and None for the first table."""
 
     @classmethod
     def of(cls, found: re.Match[str]) -> "Example":
+        if found.re is PROMPT:
+            program, *arguments = shlex.split(found["code"])
+            if program == "python":
+                return cls("python", arguments[-1], found["output"], None)
+            return cls("sh", found["code"], found["output"], None)
         paragraphs = tuple(map(int, (found["paragraphs"] or "").split()))
         return cls(found["language"], found["code"], found["output"], paragraphs)
 
@@ -68,13 +76,16 @@ class Example:
     def excerpt(self, printed: str) -> str:
         """The part of what was printed that the page should show."""
         paragraphs = re.split(r"\n{2,}", re.sub(r" +\n", "\n", printed).strip("\n"))
-        if self.paragraphs:
+        if self.paragraphs is None:
+            paragraphs = [each for each in paragraphs if "\n---" in each][:1] or paragraphs
+        elif self.paragraphs:
             paragraphs = [paragraphs[number - 1] for number in self.paragraphs]
         return "\n\n".join(paragraphs) + "\n"
 
 
 def examples(page: Path) -> list[Example]:
-    return [Example.of(found) for found in EXAMPLE.finditer(page.read_text("utf-8"))]
+    text = page.read_text("utf-8")
+    return [Example.of(found) for form in (EXAMPLE, PROMPT) for found in form.finditer(text)]
 
 
 def furnish(folder: Path, sample_home: Path) -> None:
@@ -97,9 +108,11 @@ def rewrite(page: Path, sample_home: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
             printed = example.run(sample_home, Path(folder))
         before = found.string[found.start() : found.start("output")]
-        return f"{before}{example.excerpt(printed)}```\n"
+        after = found.string[found.end("output") : found.end()]
+        return before + example.excerpt(printed) + after
 
-    page.write_text(EXAMPLE.sub(with_new_output, page.read_text("utf-8")), "utf-8")
+    text = EXAMPLE.sub(with_new_output, page.read_text("utf-8"))
+    page.write_text(PROMPT.sub(with_new_output, text), "utf-8")
 
 
 def main() -> None:

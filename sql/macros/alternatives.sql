@@ -82,8 +82,8 @@ create or replace macro nearest_regions() as table (
     ) = 1
 );
 
--- A row for each kind of change and each row of `machines`, a table with the columns instance_type,
--- region, os and count. Its other columns are kept.
+-- Public: The alternatives for each row of the named table, which has the columns `instance_type`,
+-- `region`, `os` and `count`. Its other columns are kept.
 create or replace macro fleet_alternatives(machines) as table (
     with fleet as (
         select
@@ -277,6 +277,7 @@ create or replace macro fleet_alternatives(machines) as table (
         on fleet.instance_type = price.instance_type and fleet.region = price.region
 );
 
+-- Public: One machine's cheapest alternative by each kind of change, as in `catalog alternatives`.
 create or replace macro alternatives(instance_type, region, os := 'linux') as table (
     with one_machine as (
         select

@@ -1,6 +1,6 @@
--- What a disk costs a month with so many IOPS and MiB/s, or with its default ones where those are
--- null. Null where the type has no price in the region, or no tier is large enough.
 -- The inner names differ from the table's, which would capture a caller's columns of those names.
+-- Public: What a disk costs a month with so many IOPS and MiB/s, or with its default ones where
+-- those are null. Null where the type has no price in the region, or no tier is large enough.
 create or replace macro volume_usd_per_month(
     cloud, region, disk_type, size_gib, iops, mib_per_second
 ) as (
@@ -52,7 +52,8 @@ create or replace macro volume_usd_per_month(
         and size_gib <= coalesce(listed.listed_max_size_gib, size_gib)
 );
 
--- What a boot disk costs a month.
+-- Public: What a disk costs a month with its default IOPS and throughput, or null. io1 and io2 have
+-- no default IOPS, so only their capacity counts.
 create or replace macro boot_disk_usd_per_month(cloud, region, disk_type, size_gib) as
 volume_usd_per_month(cloud, region, disk_type, size_gib, null::integer, null::integer);
 

@@ -14,10 +14,12 @@ or exists (
         and known.is_commitment = regexp_full_match(asked, '[^:]+:[13](:(no|partial|all)_upfront)?')
 );
 
--- Node types for one pod shape, cheapest pod first: from fit(250, 512, replicas := 40).
--- Without `replicas`, each type's nodes are filled. Burstable, deprecated and unsupported types
--- follow the others, then retired ones, and last those that cannot hold the pod, with a reason.
--- A type whose pod limit is unknown under the profile has no row in `nodes`, and so none here.
+-- Public: Every type, ranked for one kind of pod: `from fit(250, 512, replicas := 40)`. It has the
+-- keys of `catalog fit` but `not_honoured`, `disk_gib`, `gpus`, `cpu_request_scale`, `qos_class`
+-- and `cgroup_…`. Without `replicas`, each type's nodes are filled. Burstable, deprecated and
+-- unsupported types follow the others, then retired ones, and last those that cannot hold the pod,
+-- with a reason. A type whose pod limit is unknown has no row. `region`, `zone` and `profile` take
+-- a name or a list.
 create or replace macro fit(
     cpu_millicores, memory_mib, cpu_limit_millicores := null, memory_limit_mib := null, gpus := 0,
     replicas := null, min_nodes := 1, region := null, zone := null, profile := null, spot := false,

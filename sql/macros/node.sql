@@ -1,7 +1,8 @@
 -- One node, with the columns of `nodes`.
 -- noqa: disable=ST03,AM04
 
--- Any machine: from machine_node('tiered', 8, 32768).
+-- Public: A row of `nodes` for any machine: `from machine_node('tiered', 8, 32768)`. It is assumed
+-- to support prefix delegation.
 create or replace macro machine_node(
     profile, vcpus, memory_mib, max_pods := null, capacity_memory_kib := null,
     hugepages_kib := null, disk_gib := null, cloud := null, architecture := null,
@@ -26,7 +27,9 @@ create or replace macro machine_node(
     select * exclude (label) from node_terms('one_machine', profile_rows := profile_rows)
 );
 
--- A listed type, changed: from type_node('m5.large', 'eks-bottlerocket', max_pods := 110).
+-- Public: A row of `nodes` with other settings, or none for an unknown name: `from
+-- type_node('m5.large', 'eks-bottlerocket', max_pods := 110)`. `profile_rows` names a table to use
+-- in place of `profiles`.
 create or replace macro type_node(
     type_name, profile_name, max_pods := null, hugepages_kib := null, disk_gib := null,
     profile_rows := 'profiles'

@@ -9,7 +9,10 @@ end;
 create or replace macro eviction_kib(kib, percent) as
 (eviction_share(kib * 1024, percent) + 1023) // 1024;
 
--- Every step from advertised to allocatable, for each row of the table that `machines` names.
+-- Public: Every step from advertised to allocatable, for each row of the named table. That must
+-- have `profile`, `vcpus` and `memory_mib`. It may also have any argument of `machine_node`, any
+-- column of `instance_types`, `capacity_cpu_millicores`, `capacity_ephemeral_bytes`, and a `label`
+-- that is passed through.
 create or replace macro node_terms(machines, profile_rows := 'profiles') as table (
     with numbered_nodes as materialized (select * from node_inputs(machines, profile_rows)),
 

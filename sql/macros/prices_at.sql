@@ -6,8 +6,9 @@ case
     else moment::timestamp
 end;
 
--- The prices that held at a moment. One without an offset is in UTC, and a date is its midnight.
 -- These are rows of price_history, found in one pass, where that view would sort all of the past.
+-- Public: The prices that held at a moment. One without an offset is in UTC, and a date is its
+-- midnight.
 create or replace macro prices_at(moment) as table (
     with timed as (
         select
@@ -42,7 +43,7 @@ create or replace macro prices_at(moment) as table (
     having bool_or(is_on_demand or is_spot)
 );
 
--- The same for `rates`.
+-- Public: The rates that held at a moment, which is given as for `prices_at`.
 create or replace macro rates_at(moment) as table
     select * exclude (fee)
     from rate_history

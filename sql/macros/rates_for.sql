@@ -12,8 +12,9 @@ and (
     or rate.payment = coalesce(nullif(split_part(pricing, ':', 3), ''), 'no_upfront')
 );
 
--- Each type's cheapest rate in each region under `pricing`; a type that has none, or only expired
--- ones, has no row. In a tie with a reservation the savings plan wins, as it is more flexible.
+-- In a tie with a reservation the savings plan wins, as it is more flexible.
+-- Public: The rate that `--pricing` chooses for each type in each region. It takes only the exact
+-- spellings. A type that has no such rate, or only expired ones, has no row.
 create or replace macro rates_for(pricing, system := 'linux') as table
     select *
     from rates

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tools.reference import commands, library, profiles, queries, schema, settings
+from tools.reference import commands, inputs, library, profiles, queries, releases, schema, settings
 from tools.reference.markdown import ROOT, formats
 
 FOLDER = ROOT / "docs" / "reference"
@@ -12,12 +12,12 @@ NOTICE = "<!-- Written by `make docs`. Edit what tools/reference reads, not this
 def pages() -> dict[Path, str]:
     blocks = {
         "commands": commands.page(),
-        "inputs": ["# Input files", *formats("inputs")],
+        "inputs": inputs.page(),
         "library": library.page(),
         "pages": ["# Links and marks of the web pages", *formats("pages")],
         "profiles": profiles.page(),
         "queries": queries.page(),
-        "releases": ["# A release's files", *formats("releases")],
+        "releases": releases.page(),
         "schema": schema.page(),
         "settings": settings.page(),
     }

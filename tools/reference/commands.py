@@ -7,6 +7,7 @@ from typing import Any
 import typer
 
 from catalog.cli.main import app
+from catalog.nodes.kubelet.targets import TARGETS
 from tools.reference.markdown import formats, plain, table
 
 
@@ -24,6 +25,11 @@ def page() -> Iterator[str]:
         yield plain(about.strip())
         yield "\n".join(["```bash", *map(str.strip, examples), "```"])
         yield table(["Option", "Takes", "Default", "Meaning"], map(_row, command.params))
+    yield "## Kubelet configurations"
+    yield table(
+        ["`--for`", "Writes"],
+        ([f"`{name}`", getattr(write, "func", write).__doc__] for name, write in TARGETS.items()),
+    )
     yield from formats("commands")
 
 

@@ -49,7 +49,10 @@ def page() -> Iterator[str]:
     for name in filter(str.islower, catalog.__all__):
         yield from _call(name)
     yield "## Rows"
-    yield "These attributes are the keys of `--format json`, and of a row's `to_record()`."
+    yield (
+        "These attributes are the keys of `--format json`, and of a row's `to_record()`. One that "
+        "is named like a column of [the schema](schema.md) has that column's meaning."
+    )
     for kind in dict.fromkeys(nested for row in ROWS for nested in _with_nested(row)):
         yield from _class(kind)
     yield "## Results, notes and errors"

@@ -25,6 +25,10 @@ def _cell(word: str) -> str:
     return word.replace("|", r"\|")
 
 
+def names(each: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in each)
+
+
 def plain(text: str) -> str:
     """Text that was written for a terminal, with its options as code and its asterisks kept."""
     parts = re.split(r"(`[^`]*`)", text)
@@ -36,7 +40,10 @@ def plain(text: str) -> str:
 
 
 def formats(name: str) -> Iterator[str]:
-    """The tables of formats/NAME.yml, which hold names that no one declaration in the code has."""
+    """The tables of formats/NAME.yml, for behaviour that no one declaration in the code has.
+
+    tests/test_reference.py holds their names to the code's.
+    """
     file = Path(__file__).parent / "formats" / f"{name}.yml"
     for title, section in yaml.load(file.read_text("utf-8"), yaml.BaseLoader).items():
         yield f"## {title}"

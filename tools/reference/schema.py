@@ -1,10 +1,7 @@
-"""The tables from the marts' YAML, and the public macros with their arguments from the SQL."""
+"""The tables from the marts' YAML, and the macros whose comment says `Public:`."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
-
-import yaml
 
 from catalog.common.marts import Column, marts
 from tools.reference.markdown import ROOT, table
@@ -13,6 +10,9 @@ OPENING = """\
 A column's name gives its unit. Times are UTC. An unknown value is null, never 0. Within schema
 `v1`, tables and columns may be added but are never removed. [A release's files](releases.md) says
 where each is stored."""
+PUBLIC_MACRO = re.compile(
+    r"^-- Public: (.*\n(?:-- .*\n)*)create or replace macro (\w+)\(((?s:.*?))\) as\b", re.M
+)
 
 
 def page() -> Iterator[str]:
@@ -37,7 +37,5 @@ def _row(name: str, column: Column) -> list[str]:
 
 def _macros() -> Iterator[list[str]]:
     sql = "".join(file.read_text("utf-8") for file in (ROOT / "sql" / "macros").glob("*.sql"))
-    arguments = dict(re.findall(r"^create or replace macro (\w+)\((.*?)\) as\b", sql, re.M | re.S))
-    public = yaml.safe_load((Path(__file__).parent / "formats" / "macros.yml").read_text("utf-8"))
-    for name, meaning in public.items():
-        yield [f"`{name}({arguments[name].strip()})`", meaning]
+    for comment, name, arguments in sorted(PUBLIC_MACRO.findall(sql), key=lambda found: found[1]):
+        yield [f"`{name}({arguments.strip()})`", comment.replace("\n-- ", " ")]

@@ -58,6 +58,7 @@ def _over_eks(config: Row) -> Row:
 
 
 def kubeadm(config: Row, _name: str) -> ConfigFile:
+    """A drop-in, `99-reserved.conf`. The kubelet reads it only with `--config-dir`."""
     header = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration"}
     return ConfigFile(
         header | config,
@@ -81,6 +82,8 @@ def _flag_value(flag: str, value: object) -> str:
 
 
 def rancher(product: str, config: Row, _name: str) -> ConfigFile:
+    """`kubelet-arg` for `config.yaml`. A field that has no flag is refused: use the `kubeadm`
+    drop-in for it."""
     flags = _renamed(
         config,
         "flag",
@@ -112,6 +115,8 @@ def _worker_profile(config: Row, name: str) -> Row:
 
 
 def k0s_patch(config: Row, name: str) -> ConfigFile:
+    """The JSON patch that appends k0s's worker profile, for dynamic configuration. Applied as a
+    merge patch, it would replace all your worker profiles."""
     profile = _worker_profile(config, name)
     return ConfigFile(
         [{"op": "add", "path": "/spec/workerProfiles/-", "value": profile}],
@@ -128,6 +133,8 @@ def k0s_patch(config: Row, name: str) -> ConfigFile:
 
 
 def k0s(config: Row, name: str) -> ConfigFile:
+    """A worker profile for `k0s.yaml`, for static configuration. A field that k0s would reject or
+    overwrite, such as `clusterDNS`, is refused."""
     patch = k0s_patch(config, name)
     return ConfigFile(
         {"spec": {"workerProfiles": [_worker_profile(config, name)]}},
@@ -142,6 +149,7 @@ def k0s(config: Row, name: str) -> ConfigFile:
 
 
 def nodeadm(config: Row, _name: str) -> ConfigFile:
+    """A `NodeConfig`, for the user data of Amazon Linux 2023."""
     header = {"apiVersion": "node.eks.aws/v1alpha1", "kind": "NodeConfig"}
     return ConfigFile(
         header | {"spec": {"kubelet": {"config": _over_eks(config)}}},
@@ -153,6 +161,7 @@ def nodeadm(config: Row, _name: str) -> ConfigFile:
 
 
 def bottlerocket(config: Row, _name: str) -> ConfigFile:
+    """TOML user data. A field without a Bottlerocket setting is refused."""
     renamed = _renamed(_over_eks(config), "bottlerocket", "Bottlerocket has no setting for {}.")
     return ConfigFile(
         {"settings": {"kubernetes": renamed}},
@@ -162,6 +171,8 @@ def bottlerocket(config: Row, _name: str) -> ConfigFile:
 
 
 def karpenter(config: Row, _name: str) -> ConfigFile:
+    """`spec.kubelet` of an `EC2NodeClass`. Every type of the class gets the same values. A field
+    that the block lacks is refused."""
     refusal = "Karpenter's kubelet block has no {}. Put it in userData: see `target=nodeadm`."
     return ConfigFile(
         {"spec": {"kubelet": _renamed(_over_eks(config), "karpenter", refusal)}},

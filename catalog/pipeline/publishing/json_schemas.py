@@ -49,35 +49,81 @@ def price_columns() -> dict[str, Column]:
 def schemas() -> dict[str, Schema]:
     """By name. None forbids further fields, since later releases may add some."""
     return {
-        "index": _document("What a release holds, and where.", _index()),
+        "index": _document(
+            "index.json",
+            "What a release holds, and where: each cloud's profiles, regions and defaults.",
+            _index(),
+        ),
         "nodes": _document(
-            "Every instance type of one cloud under one profile.",
+            "CLOUD/nodes/PROFILE.json",
+            "Every instance type of one cloud under one profile, from advertised to allocatable.",
             _fields(_only("nodes", ["cloud", "profile"])) | _arrays(node_columns()),
         ),
         "prices": _document(
-            "The prices of every instance type that one region offers.",
+            "CLOUD/prices/REGION.json",
+            "The prices of every instance type that one region offers, and its zones.",
             _fields(_only("prices", ["cloud", "region"])) | _arrays(price_columns()) | _zones(),
         ),
         "hardware": _document(
+            "CLOUD/hardware.json",
             "One cloud's instance types and regions.",
             _fields(_only("nodes", ["cloud"]))
             | _arrays(hardware_files.type_columns())
             | {"regions": _list("Where they are.", _fields(hardware_files.region_columns()))}
             | {"type_paths": _array("Each type's types file, relative to the index.", "string")},
         ),
-        "summary": _document("The part of a hardware file that the calculator needs.", _summary()),
-        "ages": _document("When one cloud's prices were stated, go stale and expire.", _ages()),
-        "custom": _document("One cloud's custom types, and the rates of their parts.", _custom()),
-        "alternatives": _document("What to run instead of each type.", _alternatives()),
-        "types": _document("A few types, in every region and under every profile.", _types()),
-        "history": _document("Some types' prices over one year, or recently.", _history()),
-        "plans": _document("The pricing plans, and where their prices are.", _plans()),
-        "rates": _document("One region's prices for one system and term.", _rates()),
-        "fees": _document("One region's fees for clusters, disks and nodes.", _fees()),
-        "profiles": _document(
-            "All that computing a node takes.", {name: _table(name) for name in RULE_TABLES}
+        "summary": _document(
+            "CLOUD/summary.json",
+            "The part of a hardware file that the calculator needs.",
+            _summary(),
         ),
-        "vectors": _document("Inputs with their answers, to test a port against.", _vectors()),
+        "ages": _document(
+            "CLOUD/ages.json",
+            "When one cloud's prices were stated, go stale and expire. Compare with your clock.",
+            _ages(),
+        ),
+        "custom": _document(
+            "CLOUD/custom.json",
+            "One cloud's custom types, and the rates of their parts. Only GCP has any.",
+            _custom(),
+        ),
+        "alternatives": _document(
+            "CLOUD/alternatives.json",
+            "What to run instead of each type, in the default region or the first that prices it.",
+            _alternatives(),
+        ),
+        "types": _document(
+            "CLOUD/types/NUMBER.json",
+            "A few types, in every region and under every profile, with a week of their prices.",
+            _types(),
+        ),
+        "history": _document(
+            "history/PERIOD/NUMBER.json",
+            "Some types' Linux on-demand and spot prices, for a chart. The period `recent` has "
+            "those that ended this month or still hold. A year has those that ended in its other "
+            "months, with only each Monday's spot price.",
+            _history(),
+        ),
+        "plans": _document(
+            "plans.json", "The pricing plans, and where their prices are.", _plans()
+        ),
+        "rates": _document(
+            "CLOUD/rates/REGION.OS.json",
+            "One region's prices for one system and term. The files of commitments end in "
+            "`.1yr.json` and `.3yr.json`.",
+            _rates(),
+        ),
+        "fees": _document(
+            "CLOUD/fees/REGION.json", "One region's fees for clusters, disks and nodes.", _fees()
+        ),
+        "profiles": _document(
+            "profiles.json",
+            "All that computing a node takes.",
+            {name: _table(name) for name in RULE_TABLES},
+        ),
+        "vectors": _document(
+            "vectors.json", "Inputs with their answers, to test a port against.", _vectors()
+        ),
     }
 
 
@@ -334,10 +380,11 @@ def _without(mart: str, *names: str) -> dict[str, Column]:
     return {name: column for name, column in columns if column.json and name not in names}
 
 
-def _document(description: str, fields: Schema) -> Schema:
+def _document(path: str, description: str, fields: Schema) -> Schema:
     version = {"type": "integer", "const": FORMAT, "description": "The version of this layout."}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": path,
         "description": description,
         **_object({"format": version} | fields),
     }

@@ -51,6 +51,10 @@ def with_sidecars(pod: NewPod) -> tuple[api.PodSpec, list[str]]:
 
 
 def _istio(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
+    """Where the namespace has `istio-injection=enabled` or `istio.io/rev`, or the pod has
+    `sidecar.istio.io/inject=true` or `istio.io/rev`. It requests 100m and 128Mi. Any one of
+    `sidecar.istio.io/proxyCPU`, `proxyMemory` and their `…Limit` drops both defaults, and is enough
+    to inject it if the Namespace is not in the input."""
     labels, annotations = pod.marks
     names = [ISTIO + name for name in ISTIO_AMOUNTS]
     has_amounts = any(name in annotations for name in names)
@@ -64,7 +68,6 @@ def _istio(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
     is_refused = asked == "false" or around.get("istio-injection") == "disabled"
     if not is_wanted or is_refused or spec.host_network or pod.namespace in ISTIO_IGNORES:
         return None
-    # Any one of the annotations drops all the defaults.
     defaults = () if has_amounts else ("100m", "128Mi", "2", "1Gi")
     proxy = _container("istio-proxy", names, annotations, pod.where, defaults)
     native = replace(proxy, restart_policy="Always")
@@ -72,6 +75,8 @@ def _istio(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
 
 
 def _linkerd(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
+    """Where the pod or namespace has `linkerd.io/inject: enabled`. It requests only what
+    `config.linkerd.io/proxy-cpu-request` and the like say."""
     around = pod.namespace_marks.annotations if pod.namespace_marks else {}
     annotations = {**around, **pod.marks.annotations}
     if annotations.get("linkerd.io/inject") not in ("enabled", "ingress") or spec.host_network:
@@ -81,6 +86,8 @@ def _linkerd(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
 
 
 def _dapr(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
+    """Where the pod has `dapr.io/enabled`. It requests only what `dapr.io/sidecar-cpu-request` and
+    the like say."""
     if not _is_true(pod.marks.annotations.get("dapr.io/enabled")):
         return None
     names = [f"dapr.io/sidecar-{name}" for name in AMOUNTS]
@@ -88,6 +95,9 @@ def _dapr(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
 
 
 def _vault(pod: NewPod, spec: api.PodSpec) -> api.PodSpec | None:
+    """Where the pod has `vault.hashicorp.com/agent-inject`. It requests 250m and 64Mi, or
+    `agent-requests-cpu` and `agent-requests-mem`. With `agent-pre-populate-only`, it runs only as
+    an init container."""
     annotations = pod.marks.annotations
     if not _is_true(annotations.get(f"{VAULT}agent-inject")):
         return None

@@ -1,33 +1,3 @@
-Kubelet configurations:
-  columns:
-  - '`--for`'
-  - Output
-  - Take care
-  rows:
-    '`kubeadm`':
-    - A drop-in, `99-reserved.conf`
-    - The kubelet reads it only with `--config-dir`.
-    '`k3s`, `rke2`':
-    - '`kubelet-arg` for `config.yaml`'
-    - These are flags, so a field that has no flag is refused. Use the `kubeadm` drop-in for such
-      a field.
-    '`k0s`':
-    - A worker profile for `k0s.yaml`
-    - 'With static configuration, restart every controller. With dynamic configuration the file
-      is ignored. Fields that k0s rejects or overwrites are refused: `clusterDNS`, `clusterDomain`,
-      `staticPodURL`, `containerRuntimeEndpoint` and `authentication.x509.clientCAFile`.'
-    '`k0s-patch`':
-    - The JSON patch that appends that profile, for dynamic configuration
-    - Apply it as a JSON patch. A merge patch would replace all your worker profiles.
-    '`nodeadm`':
-    - A `NodeConfig`
-    - ''
-    '`bottlerocket`':
-    - TOML user data
-    - A field without a Bottlerocket setting is refused.
-    '`karpenter`':
-    - '`spec.kubelet` of an `EC2NodeClass`'
-    - Every type of the class gets the same values. A field that the block lacks is refused.
 What verify compares:
   note: A node's type is its label `node.kubernetes.io/instance-type`, or else the machine of
     your own that has its name. Its labels and `providerID` show a provider that we do not cover.

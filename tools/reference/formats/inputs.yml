@@ -10,14 +10,10 @@ Kubernetes objects:
     HorizontalPodAutoscaler: 'Its target''s replicas: the minimum, or with `--hpa max` the maximum'
     Job, CronJob: 'The pods of one run: `parallelism`, or the remaining completions if they are
       fewer'
-    An operator's resource: The pods that the operator makes, unless the input has them
+    An [operator's](#operators) resource: The pods that the operator makes, unless the input has them
     Pod: One pod, unless its owner is in the input too
     DaemonSet, its pods, static pods: One pod on each node that it selects
     LimitRange, RuntimeClass: Defaults and overhead for pods that are not yet in a cluster
-    KEDA ScaledJob: '`minReplicaCount` jobs (0 counts as 1), or with `--hpa max` `maxReplicaCount`
-      (100), each of `parallelism` pods'
-    RayService, RayJob: Their RayCluster. A RayJob adds a submitter of 500m and 200Mi. A RayService's
-      second cluster during an upgrade is not counted
     Namespace: Its labels and annotations decide sidecars and `namespaceSelector`
     StorageClass, PersistentVolumeClaim, PersistentVolume: A volume's disk type, size and zones
     ResourceClaim, ResourceClaimTemplate: GPUs by claim
@@ -26,70 +22,12 @@ Kubernetes objects:
     Finished pods and Jobs, suspended Jobs, Helm's test hooks, control-plane pods: Nothing
     Windows pods, and any other kind that seems to make pods: Not honoured, unless the input has
       its pods
-Operators:
-  columns:
-  - Operator
-  - Kinds
-  - What `fit` adds, or assumes by default
-  rows:
-    Prometheus:
-    - Prometheus, Alertmanager, ThanosRuler
-    - A config reloader of 10m and 50Mi. Alertmanager and ThanosRuler request 200Mi
-    CloudNativePG:
-    - Cluster
-    - A claim each for data, WAL and tablespaces
-    Strimzi:
-    - Kafka, KafkaNodePool
-    - A pod each for the entity operator, Cruise Control and the exporter
-    Elastic:
-    - Elasticsearch, Kibana
-    - A request of 2Gi and a claim for data. `zoneAwareness` is a hard spread over zones
-    RabbitMQ:
-    - RabbitmqCluster
-    - 1 CPU, 2Gi and a claim
-    Argo:
-    - Rollout
-    - The template of its `workloadRef`. A blue-green preview is not counted.
-    KEDA:
-    - ScaledObject, ScaledJob
-    - An autoscaler with a maximum of 100 replicas. A minimum of 0 counts as 1.
-    Knative:
-    - Service
-    - A queue proxy of 25m. A minimum of 0 counts as 1.
-    KubeRay:
-    - RayCluster, RayService, RayJob
-    - A head pod, with 500m and 512Mi more for the autoscaler
-Injected sidecars:
-  note: The requests are each project's defaults, which annotations override.
-  columns:
-  - Container
-  - When
-  - Requests
-  - Annotations
-  rows:
-    '`istio-proxy`':
-    - The namespace has `istio-injection=enabled` or `istio.io/rev`, or the pod has `sidecar.istio.io/inject=true`
-      or `istio.io/rev`. Without the Namespace in the input, also if the pod has one of the annotations
-    - 100m, 128Mi. Any one annotation drops both
-    - '`sidecar.istio.io/proxyCPU`, `proxyMemory`, `…Limit`'
-    '`linkerd-proxy`':
-    - '`linkerd.io/inject: enabled` on pod or namespace'
-    - None
-    - '`config.linkerd.io/proxy-cpu-request` and the like'
-    '`daprd`':
-    - '`dapr.io/enabled`'
-    - None
-    - '`dapr.io/sidecar-cpu-request` and the like'
-    '`vault-agent`':
-    - '`vault.hashicorp.com/agent-inject`'
-    - 250m, 64Mi
-    - '`…/agent-requests-cpu`, `agent-requests-mem`, `agent-pre-populate-only`'
 Placement rules:
   columns:
   - Rule
   - What `fit` does
   rows:
-    '`nodeSelector` or required node affinity, on a well-known label or one that you give with `--node-label KEY=VALUE`': Enforces
+    '`nodeSelector` or required node affinity, on a [well-known label](#well-known-labels) or one that you give with `--node-label KEY=VALUE`': Enforces
       it.
     The same, on any other label: Not honoured. It assumes that every node has the label, and
       `--emit` sets it. A DaemonSet that selects such a label counts only if the assumed labels
@@ -133,24 +71,6 @@ Placement rules:
     '`--max-pods` on EKS': 'Pods off the host''s network are also limited by the node''s addresses:
       27 on a c5a.large without prefixes. `limited_by` is then `addresses`'
     A node's name, or one `ReadWriteOnce` claim for several replicas: Not honoured
-Well-known labels:
-  note: These are evaluated under every profile of their cloud, and `--emit` sets those that pods
-    need. On AWS select a zone by `topology.k8s.aws/zone-id`, since names differ between accounts.
-    `gpu-memory` is rounded to 0.01 GiB, so use `Gt` or `Lt`.
-  columns:
-  - Prefix
-  - Labels
-  rows:
-    Any cloud: OS, architecture, instance type, region and zone, in their old spellings too; `karpenter.sh/capacity-type`;
-      `nvidia.com/gpu.present`
-    '`karpenter.k8s.aws/instance-`, `eks.amazonaws.com/instance-`': '`category`, `generation`,
-      `family`, `size`, `cpu`, `memory`, `cpu-manufacturer`, `hypervisor`, `capability-flex`,
-      `local-nvme`, `network-bandwidth`, `gpu-…`, `accelerator-…`'
-    '`eks.amazonaws.com/`': '`capacityType`, `compute-type`'
-    '`cloud.google.com/`': '`machine-family`, `gke-spot`, `gke-provisioning`, `gke-accelerator`,
-      `gke-tpu-accelerator`, `gke-os-distribution`'
-    '`kubernetes.azure.com/`': '`priority`, `scalesetpriority`, `accelerator`, `sku-cpu`, `sku-memory`'
-    '`karpenter.azure.com/sku-`': '`name`, `family`, `series`, `version`, `cpu`, `memory`, `gpu-…`'
 Fleets:
   note: A region may be its code, its display name or one of its zones. A row without an `os`
     runs Linux, and one without a `count` is one machine.
@@ -215,17 +135,3 @@ Files of machines and profiles:
     A row named `Total` or `Sum`, or commented out with `#`: Left out, with a note
     A number with two readings: 'Refused: `1,200` always, `1.024` GiB always, and `1.200` beside
       decimal commas or semicolons'
-Limits:
-  columns:
-  - Input
-  - Limit
-  rows:
-    One file: 512 MiB of JSON or 64 MiB of YAML. For a cluster's pods use `-o json`, which reads
-      far faster.
-    Nesting: 100 levels
-    YAML aliases: 1,000,000 values once expanded
-    Pods: 150,000
-    A fleet: 100,000 rows in each file
-    Own machines and profiles: 4 MiB, and 10,000 machines or 100 profiles
-    A pulled release: 20,000 files and 8 GiB
-    The calculator: 20 kinds of pod

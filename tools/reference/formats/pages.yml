@@ -5,7 +5,7 @@ The calculator:
   - Key
   - Values
   rows:
-    '`pod`, repeated': CPU request, memory request, count, CPU limit, memory limit, GPUs
+    '`pod`, repeated': CPU request, memory request, count, CPU limit, memory limit, GPUs. Up to 20 kinds
     '`daemonset`, repeated': CPU request, memory request
     '`machine`, repeated': Name, vCPUs, memory, dollars an hour, profile, max pods, GPUs
     '`cloud`, repeated': Cloud, region, profile. Without this key, all clouds are at their defaults.

@@ -21,54 +21,13 @@ The folder:
     '`rate_history/YYYY-MM.parquet`': The rows that ended in that month, in UTC. An unchanged
       month is a hard link to, or a copy of, the previous release's. A site has the history in
       its latest release only
+    '`json/`': '[JSON for browsers](#json-for-browsers)'
+    '`learnk8s/instances.json`': '[The learnk8s file](#the-learnk8s-file)'
     '`transport/`': 'In a release of over a million rows, a compact copy for `pull`: the database
       without rows (`empty.duckdb.zst`), and the other files concatenated in the order of their
       paths (`charts-YEAR.zst`, `files.zst`). `pull` fills the database without running the publisher''s
       macros, so its bytes differ; for an exact mirror, copy the folder. It fetches every file
       if `catalog.transport.format` is a later one'
-JSON for browsers:
-  note: Each field has one type, and is null if unknown. `format` is 1. The nodes and prices files
-    hold an array for each column, in the order of `instance_type`.
-  columns:
-  - File under `json/`
-  - Holds
-  rows:
-    '`index.json`': The version and its time; each cloud's profiles, regions and defaults, with
-      the paths of their files; the platforms' DaemonSets; the pricing plans that have prices;
-      the profiles that charge a fee; the history's files; and what is stale
-    '`CLOUD/nodes/PROFILE.json`': Every type's shape, and its columns of `nodes`, from advertised
-      down to allocatable
-    '`CLOUD/prices/REGION.json`': The prices of the types that the region offers, and its `zones`,
-      each with the types that it lacks. `zones` is empty where the region has none, and null
-      where they are unknown
-    '`CLOUD/hardware.json`': The cloud's rows of `instance_types` and `regions` (see hardware),
-      and in `type_paths` each type's file of the next kind
-    '`CLOUD/summary.json`': The columns of that file that the calculator needs, and each region's
-      `credit`
-    '`CLOUD/alternatives.json`': Each type's alternatives with Linux, in the cloud's default region
-      or else the first that prices it
-    '`CLOUD/ages.json`': For each region and kind of price, such as `linux/spot`, its `stated_at`,
-      `stale_at` and `expires_at`. Types whose price is older than the others' are named. Compare
-      these times with the reader's clock
-    '`gcp/custom.json`': The shapes that a custom type may have, where each series is offered,
-      and the rates of their vCPUs and memory
-    '`CLOUD/types/NUMBER.json`': Sixteen types, each with its Linux and Windows prices in every
-      region, its allocatable under every profile, its prices on the last seven days, and in `history_paths`
-      its files of the next kind
-    '`history/YEAR/NUMBER.json`, `history/recent/NUMBER.json`': The periods of some types' Linux
-      on-demand and spot prices, for a chart. `recent` has those that ended this month or still
-      hold. A year has those that ended in its other months, with only each Monday's spot price
-    '`plans.json`': The table `plans`, and the paths of the rates and fees files
-    '`CLOUD/rates/REGION.OS.json`, `REGION.OS.1yr.json`, `REGION.OS.3yr.json`': A list `instance_types`,
-      and an array of their prices for each pricing plan and payment option of that term, with
-      the sums paid up front
-    '`CLOUD/fees/REGION.json`': The region's `cluster_fees`, `disk_prices` and `node_fees`, with
-      an array for each column
-    '`profiles.json`': The tables `profiles`, `memory_models` and `eni_corrections`
-    '`vectors.json`': Test vectors
-    '`schema/NAME.json`': The JSON Schemas of `index`, `nodes`, `prices`, `hardware`, `summary`,
-      `alternatives`, `ages`, `custom`, `types`, `history`, `plans`, `rates`, `fees`, `profiles`
-      and `vectors`
 Test vectors:
   columns:
   - List

@@ -26,6 +26,7 @@ RABBITMQ_RESOURCES = {
 
 
 def postgres(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Its instances, each with a claim for data, WAL and each tablespace."""
     spec, placement = resource.spec, resource.spec.part("affinity")
     labels = {"cnpg.io/cluster": resource.name, "cnpg.io/podRole": "instance"}
     apart = [term.value for term in placement.part("additionalPodAntiAffinity").parts(REQUIRED)]
@@ -56,7 +57,8 @@ def _postgres_claim(disk: Fields) -> Json:
 
 
 def kafka(resource: CustomResource, context: Context) -> Iterator[Made]:
-    """Brokers are here only in the older API, and only without node pools."""
+    """A pod each for the entity operator, Cruise Control and the exporter. Brokers are here only in
+    the older API, and only without node pools."""
     spec = resource.spec
     has_pools = any(_cluster_of(each, context) is resource for each in context.resources)
     for part in ("zookeeper",) if has_pools else ("kafka", "zookeeper"):
@@ -81,6 +83,7 @@ def kafka(resource: CustomResource, context: Context) -> Iterator[Made]:
 
 
 def kafka_node_pool(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Its replicas, with their claims."""
     spec, cluster = resource.spec, _cluster_of(resource, context)
     inherited = cluster.spec.part("kafka") if cluster else spec
     placed = spec if spec.part("template").has("pod") else inherited
@@ -117,6 +120,8 @@ def _strimzi_claims(section: Fields) -> list[Json]:
 
 
 def elasticsearch(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Pods that request 2Gi by default, each with a claim for data. `zoneAwareness` is a hard
+    spread over zones."""
     for node_set in resource.spec.parts("nodeSets"):
         name = node_set.text("name")
         own = {
@@ -156,6 +161,7 @@ def _spread_over_zones(pod: Json, node_set: Fields, labels: Json) -> None:
 
 
 def kibana(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Pods that request 2Gi by default."""
     spec = resource.spec
     own = {"kibana.k8s.elastic.co/name": resource.name}
     pod = _elastic_pod(spec, "kibana")
@@ -171,6 +177,7 @@ def _elastic_pod(section: Fields, main: str) -> Json:
 
 
 def rabbitmq(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Pods that request 1 CPU and 2Gi by default, each with a claim."""
     spec = resource.spec
     override = spec.part("override.statefulSet.spec")
     written = override.part("template.spec")

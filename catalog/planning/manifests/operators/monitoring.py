@@ -20,6 +20,7 @@ DEFAULT_MEMORY = Fields({"requests": {"memory": "200Mi"}}, "")
 
 
 def prometheus(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Replicas × shards, each with a config reloader of 10m and 50Mi."""
     spec = resource.spec
     containers = [container("prometheus", spec.get("resources")), RELOADER]
     if spec.has("thanos"):
@@ -29,11 +30,12 @@ def prometheus(resource: CustomResource, context: Context) -> Iterator[Made]:
 
 
 def alertmanager(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Pods that request 200Mi by default, each with a config reloader."""
     yield _with_default_memory(resource, "alertmanager")
 
 
 def thanos_ruler(resource: CustomResource, context: Context) -> Iterator[Made]:
-    """Assumes that there are rule files, for which the operator adds its config reloader."""
+    """As an Alertmanager. It is assumed to have rule files, which bring the config reloader."""
     yield _with_default_memory(resource, "thanos-ruler")
 
 

@@ -19,6 +19,7 @@ RAY_SUBMITTER = container("ray-job-submitter", {"requests": {"cpu": "500m", "mem
 
 
 def rollout(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Its template, or that of its `workloadRef`. A blue-green preview is not counted."""
     spec, template = resource.spec, resource.spec.part("template")
     if spec.has("workloadRef"):
         reference = spec.part("workloadRef")
@@ -36,7 +37,8 @@ def rollout(resource: CustomResource, context: Context) -> Iterator[Made]:
 
 
 def scaled_object(resource: CustomResource, context: Context) -> Iterator[Made]:
-    """A target that may scale to zero still needs room for the one pod that wakes."""
+    """An autoscaler, by default up to 100 replicas. A minimum of 0 counts as 1, since the pod that
+    wakes needs room."""
     spec, reference = resource.spec, resource.spec.part("scaleTargetRef")
     target = reference.text("kind", "Deployment"), resource.key[1], reference.text("name")
     least, most = max(1, spec.count("minReplicaCount", 0)), spec.count("maxReplicaCount", 100)
@@ -47,7 +49,8 @@ def scaled_object(resource: CustomResource, context: Context) -> Iterator[Made]:
 
 
 def scaled_job(resource: CustomResource, context: Context) -> Iterator[Made]:
-    """As with a ScaledObject, there is room for the one job that the first event starts."""
+    """`minReplicaCount` to `maxReplicaCount` jobs, each of `parallelism` pods, with the defaults of
+    a ScaledObject."""
     spec, job = resource.spec, resource.spec.part("jobTargetRef")
     most = spec.count("maxReplicaCount", 100)
     least = min(max(1, spec.count("minReplicaCount", 0)), most)
@@ -59,6 +62,7 @@ def scaled_job(resource: CustomResource, context: Context) -> Iterator[Made]:
 
 
 def knative_service(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Pods with a queue proxy of 25m. A minimum of 0 counts as 1."""
     template = resource.spec.part("template")
     annotations = template.part("metadata.annotations").value
     prefix = "autoscaling.knative.dev/"
@@ -84,16 +88,19 @@ def knative_service(resource: CustomResource, context: Context) -> Iterator[Made
 
 
 def ray_cluster(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Its workers and a head pod, with 500m and 512Mi more for the autoscaler."""
     return _ray_pods(resource, resource.spec, context)
 
 
 def ray_service(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Its RayCluster. The second one that runs during an upgrade is not counted."""
     remark = "A RayService's upgrade runs a second cluster, which is not counted"
     context.notes.add(remark, title(resource.key))
     return _ray_pods(resource, resource.spec.part("rayClusterConfig"), context)
 
 
 def ray_job(resource: CustomResource, context: Context) -> Iterator[Made]:
+    """Its RayCluster, and a submitter of 500m and 200Mi."""
     spec = resource.spec
     if spec.get("suspend"):
         context.notes.add("Skipped, as they are suspended or scaled to zero", title(resource.key))
