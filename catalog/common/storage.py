@@ -113,6 +113,11 @@ class Store:
                 body = data.read_bytes() if isinstance(data, Path) else data
                 filesystem.pipe_file(path, body, **headers)
 
+    def create(self, name: str, data: bytes) -> None:
+        """Writes a file to a bucket, which refuses if the name is taken."""
+        with self._doing("create", name) as (filesystem, path):
+            filesystem.pipe_file(path, data, mode="create")
+
     def upload(self, files: Mapping[str, Path]) -> None:
         """Store files that will never change."""
         in_parallel(lambda name: self.write(name, files[name], immutable=True), files)

@@ -1,5 +1,6 @@
 """The rates of an Azure offer, which are kept in the home folder and outside every release."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,12 +22,16 @@ def file() -> Path:
     return locations.home() / "private" / f"{TABLE}.parquet"
 
 
-def exposes_offer_rates(release: "Release") -> bool:
-    """Whether it is from before they were kept apart, and so holds some that nobody asked it to."""
+def exposes_offer_rates(release: "Release", path_of: Callable[[str], Path] | None = None) -> bool:
+    """Whether it is from before they were kept apart, and so holds some that nobody asked it to.
+
+    `path_of` finds the files of a release that is not stored yet.
+    """
     if TABLE in release.tables or "prices" not in release.tables:
         return False
     name = OLD_HISTORY if release.has_history else "prices.parquet"
-    query = f"select count(offer_usd_per_hour) from {database.parquet(release.verified(name))}"
+    rows = database.parquet((path_of or release.verified)(name))
+    query = f"select count(offer_usd_per_hour) from {rows}"
     with database.connect() as connection:
         return bool(connection.execute(query).fetchall()[0][0])
 

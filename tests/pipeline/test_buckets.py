@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 import uuid
+from contextlib import ExitStack
 
 import fsspec
 import pytest
@@ -13,6 +14,7 @@ from catalog.common import locations
 from catalog.common.errors import CatalogError
 from catalog.common.storage import Store
 from catalog.pipeline.archive import lock
+from tests import frozen
 from tests.fakes import edits, nights
 from tests.programs import running, until
 from tests.support import catalog, free_port, invoke, tool
@@ -133,17 +135,44 @@ def test_a_bucket_that_does_not_answer_is_never_taken_for_an_empty_one(dead):
             ask("v1")
 
 
-def test_another_machines_lease_refuses_a_run_until_it_runs_out(bucket):
-    archive = locations.archive()
+@pytest.mark.parametrize("place", [locations.archive, locations.releases])
+def test_another_machines_lease_refuses_a_run_until_it_runs_out(bucket, place):
+    store = place()
 
     def lease(seconds_left):
         held = {"machine": "other", "holder": "other", "until": time.time() + seconds_left}
-        archive.write(lock.LEASE, json.dumps(held).encode())
+        store.write("leases/7.json", json.dumps(held).encode())
 
     lease(3600)
     status, _, message = invoke("run")
     assert (status, message[:26]) == (1, "Another run is in progress")
     lease(-1)
     assert invoke("prune")[0] == 0
-    with pytest.raises(FileNotFoundError):
-        archive.read(lock.LEASE)
+    assert store.children("leases") == ["8.json"]
+    with lock.lease(store, "other"):
+        assert invoke("prune")[0] == 1
+
+
+def test_of_two_machines_that_both_find_the_lease_free_only_one_gets_it(bucket, monkeypatch):
+    """The second starts and wins between the first one's look and its write."""
+    store, create = locations.archive(), Store.create
+    with ExitStack() as second:
+
+        def overtaken(*arguments):
+            monkeypatch.setattr(Store, "create", create)
+            second.enter_context(lock.lease(store, "second"))
+            create(*arguments)
+
+        monkeypatch.setattr(Store, "create", overtaken)
+        with pytest.raises(CatalogError, match="Another run"), lock.lease(store, "first"):
+            pass
+        assert json.loads(store.read("leases/1.json"))["machine"] == "second"
+
+
+def test_an_old_release_takes_no_private_rates_into_a_bucket(bucket, tmp_path, monkeypatch):
+    frozen.unpack("9be78ae", tmp_path / "old")
+    status, _, message = invoke("pull", tmp_path / "old" / "releases")
+    assert (status, "private" in message) == (1, True)
+    assert locations.releases().files("v1") == []
+    monkeypatch.setenv("CATALOG_PUBLISH_OFFER", "true")
+    assert invoke("pull", tmp_path / "old" / "releases")[0] == 0

@@ -8,8 +8,9 @@ from itertools import filterfalse, islice
 from pathlib import Path
 
 from catalog import web
-from catalog.common import locations
+from catalog.common import locations, settings
 from catalog.common.errors import Blocked, CatalogError, InputError
+from catalog.releases import private
 from catalog.releases.history import lineage, succession
 from catalog.releases.history.succession import History
 from catalog.releases.open import Release
@@ -170,6 +171,8 @@ def _gather(
     if at_stake:
         _check_contains(History(Release(releases, staging.manifest), staging.path), at_stake)
     staging.fill(history=history)
+    if not releases.store.local:
+        _check_nothing_is_private(Release(releases, staging.manifest), staging)
     _store(releases, staging, is_new=held is None)
     return Release(releases, staging.manifest)
 
@@ -210,6 +213,17 @@ def _check_contains(pulled: History, ours: Release) -> None:
             f"publisher records no rollback. Nothing changed. To take it anyway, add "
             f"`release={version}`.",
             code="history_lost",
+        )
+
+
+def _check_nothing_is_private(release: Release, staging: Staging) -> None:
+    """A bucket of releases is there for others to read."""
+    if not settings.load().publish_offer and private.exposes_offer_rates(release, staging.path):
+        raise Blocked(
+            f"Release {release.version} holds the rates of an Azure offer, which are private. "
+            "Nothing changed. Run `catalog build` where it was made and pull that release, or set "
+            "CATALOG_PUBLISH_OFFER=true.",
+            code="private_rates",
         )
 
 
