@@ -96,7 +96,7 @@ create or replace macro node_refusals(inputs, profile_rows) as table (
 
     select
         node.id,
-        arg_min(patterns.reason, patterns.position) as reason
+        arg_min_null(patterns.reason, patterns.position) as reason
     from query_table(inputs) as node
     inner join patterns on node.profile = patterns.profile
     where

@@ -135,7 +135,7 @@ columns:
     description: >-
       Machines that the platform refuses or advises against. An entry applies if one of its patterns
       matches the type's whole name (* is any text) and the machine is under its limits. The first that
-      applies gives nodes.unsupported_reason.
+      applies gives nodes.unsupported_reason, so one without a reason is an exception to those after it.
     required: true
   launcher_capacity_memory_kib:
     type: *rule

@@ -241,6 +241,10 @@ def test_refused_types_keep_their_figures(db):
         machine("aks-karpenter", instance_type="Standard_E8-4s_v5"),
         machine("aks-karpenter", instance_type="Standard_DC4as_v5"),
         machine("aks-karpenter", 2, 3072),
+        # Karpenter launches only the GPU sizes of its pkg/utils/supported-gpus.yaml.
+        machine("aks-karpenter", instance_type="Standard_NV12s_v2"),
+        machine("aks-karpenter", instance_type="Standard_NC36lds_xl_RTXPRO6000BSE_v6"),
+        machine("aks-karpenter", instance_type="Standard_ND96isr_FUTURE_v9"),
         machine("eks-auto", 1, instance_type="m6g.medium"),
     ]
     for node in nodes(db, refused):
@@ -248,6 +252,9 @@ def test_refused_types_keep_their_figures(db):
     accepted = [
         machine("aks-overlay", instance_type="Standard_A2_v2"),
         machine("aks-overlay", instance_type="Standard_DS11_v2"),
+        machine("aks-karpenter", instance_type="Standard_NC4as_T4_v3"),
+        machine("aks-karpenter", instance_type="Standard_NV12s_v3"),
+        machine("aks-overlay", instance_type="Standard_ND96isr_FUTURE_v9"),
         machine("k3s", 1, instance_type="Standard_B1ms"),
         machine("eks-bottlerocket", instance_type="a1.xlarge"),
     ]
