@@ -60,7 +60,11 @@ class Alternative(Record):
     to_region: str | None = None
     to_pricing_plan: str | None = None
     to_usd_per_month: float | None = None
+    lost_discount_usd_per_month: float | None = None
+    """What the change gives up of Google's discount for sustained use, which self-serve accounts
+    get on N1, N2 and a few other series. An invoiced account has none to lose."""
     saving_usd_per_month: float | None = None
+    """`usd_per_month`, less the two amounts above."""
     is_score_inferred: bool = False
     """The comparison rests on a CPU score that was not measured."""
     price_age_days: float | None = None
@@ -187,7 +191,8 @@ def _rows(connection: DuckDBPyConnection, machines: Sequence[Machine]) -> Iterat
     answers = connection.execute("""
         select
             position, change, usd_per_month, to_cloud, to_instance_type, to_region, to_pricing_plan,
-            to_usd_per_month, saving_usd_per_month, is_score_inferred, price_age_days, reason
+            to_usd_per_month, lost_discount_usd_per_month, saving_usd_per_month, is_score_inferred,
+            price_age_days, reason
         from fleet_alternatives('temp.main.fleet')""").fetchall()
     found = {row[:2]: row[2:] for row in answers}
     for at, each in enumerate(machines):
@@ -205,14 +210,6 @@ def _caveats(connection: DuckDBPyConnection, rows: Sequence[Alternative]) -> Ite
             select instance_type from capabilities() as listed
             semi join fleet using (instance_type) where {condition} order by all""").fetchall():
             yield Note(f"{text}: {first_few((name for (name,) in types), MOST_NAMED)}.", "caveat")
-    if types := connection.execute("""
-        select distinct instance_type from rates semi join fleet using (instance_type, region)
-        where plan = 'sustained_use' order by all""").fetchall():
-        yield Note(
-            "Google may already take up to 30% off these for sustained use, which makes every "
-            f"saving smaller: {first_few((name for (name,) in types), MOST_NAMED)}.",
-            "caveat",
-        )
     places = {(row.cloud, row.region) for row in rows} | {(r.to_cloud, r.to_region) for r in rows}
     credited = connection.execute("select cloud, region, credit from regions where credit != ''")
     credits = {(cloud, text) for cloud, at, text in credited.fetchall() if (cloud, at) in places}

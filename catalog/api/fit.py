@@ -15,6 +15,7 @@ from catalog.common.wording import counted, first_few
 from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import summaries
+from catalog.planning.bill.prices import Prices
 from catalog.planning.constraints import UNNAMED_ZONES
 from catalog.planning.cpu_scale import CpuScale
 from catalog.planning.model import NodeTemplate, Offer, Pool, Survive
@@ -38,7 +39,6 @@ REPLAYED = (
     "The pods have affinity, so these rows come from a short replay of the scheduler. "
     "Use `catalog plan` for what to buy."
 )
-CLOUDS = {"eksctl": ("aws",), "gcloud": ("gcp",), "az": ("azure",)}
 
 
 @takes(FitRequest)
@@ -54,7 +54,10 @@ def fit(request: FitRequest) -> PodResults[FitRow]:
         asked, pods = typed_filter(request, notes), read_pods(request, notes)
         if request.workloads:
             return PodResults((), (*notes, *pods.notes), "", pods=pods, node_filter=asked)
-        asked = replace(asked, clouds=asked.clouds or CLOUDS.get(request.emit or "", ()))
+        if request.emit and not asked.clouds:
+            from catalog.planning.emit import clouds_for_one_pool
+
+            asked = replace(asked, clouds=clouds_for_one_pool(request.emit))
         question = open_question(request, asked, pods, notes)
         with question.connection:
             return _answer(request, question, pods, notes)
@@ -125,8 +128,11 @@ def _ranked(
     for scale, alike in _by_scale(question, offers, notes).items():
         shape = scale.of_pod(pods.shape) if scale and pods.shape else pods.shape
         names = {offer.instance_type for offer in alike}
+        sizer = _sizer(pods, rules, scale)
+        if node_filter.spot and not node_filter.zones:
+            alike = _in_pods_zones(alike, sizer, Prices(connection))
         ranker = Ranker(
-            _sizer(pods, rules, scale),
+            sizer,
             replace(node_filter, named_types=tuple(names.intersection(node_filter.named_types))),
             by_efficiency=request.sort == "efficiency",
             is_one_shape=shape is not None,
@@ -137,6 +143,14 @@ def _ranked(
         for row in fit_rows(connection, rankings[-1].sized, shape, question.release):
             rows.append(replace(row, cpu_request_scale=scale.factor) if scale else row)
     return Ranking.of_all(rankings), in_order(rows, request.sort)[: limit or None]
+
+
+def _in_pods_zones(offers: Sequence[Offer], sizer: PoolSizer, prices: Prices) -> list[Offer]:
+    """Where the pods' own rules choose a pool's zones, spot has the price of those zones."""
+    return [
+        prices.in_zones(offer, {z: 1 for z in sizer.template(offer).zones if z in offer.zones})
+        for offer in offers
+    ]
 
 
 def _sizer(pods: Pods, rules: PoolRules, scale: CpuScale | None) -> PoolSizer:
@@ -183,7 +197,6 @@ def _emit(
     from catalog.planning import emit
     from catalog.planning.bill.commitments import commitment_steps
     from catalog.planning.bill.plans import priced_pool
-    from catalog.planning.bill.prices import Prices
     from catalog.planning.search.together import DEPENDS_ON_ORDER, replayed_pool
 
     sizer, peak = sizers

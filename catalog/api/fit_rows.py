@@ -20,6 +20,7 @@ from catalog.planning.single_pod import SinglePod
 
 PACKING_COLUMNS = {
     "position": "bigint",
+    "usd_per_hour": "decimal(18, 9)",
     **dict.fromkeys(("reason", "reason_code", "limited_by"), "varchar"),
     **dict.fromkeys(("nodes", "nodes_lower_bound", "pods", "pods_per_node"), "bigint"),
     **dict.fromkeys(AVAILABLE_COLUMNS, "bigint"),
@@ -200,6 +201,7 @@ def _report(connection: DuckDBPyConnection, sized: Sequence[Sized]) -> list[dict
     packings = [
         {
             "position": template.offer.position,
+            "usd_per_hour": template.offer.usd_per_hour,
             "reason": template.refusal and str(template.refusal),
             "reason_code": template.refusal and template.refusal.code,
             **dict(zip(AVAILABLE_COLUMNS, template.available, strict=False)),

@@ -392,6 +392,8 @@ class ClusterPlan:
     control_plane_usd_per_month: float | None = None
     price_age_days: float | None = None
     """The age of the oldest stale price in its bill."""
+    sustained_use_discount_usd_per_month: float = 0
+    """What an account that gets it has off the machines. No total counts it."""
     arm_saving_usd_per_month: float | None = None
     autoscaled_usd_per_month: tuple[float | None, float | None] = None, None
     """With every autoscaler at its minimum, and at its maximum."""

@@ -104,10 +104,12 @@ create or replace macro fleet_alternatives(machines) as table (
             rate.region,
             rate.os,
             rate.effective_usd_per_hour as usd_per_hour,
+            coalesce(sustained.usd_per_hour, 0) as discount,
             rate.stated_at,
             rate.stale_at
         from rates as rate
         inner join capabilities() as listed using (cloud, instance_type)
+        left join sustained_use_discounts() as sustained using (cloud, instance_type, region, os)
         where
             rate.plan = 'on_demand'
             and rate.os in (select fleet.os from fleet)
@@ -158,6 +160,8 @@ create or replace macro fleet_alternatives(machines) as table (
             candidate.region,
             'on_demand' as plan,
             candidate.usd_per_hour,
+            greatest(original.discount - candidate.discount, 0) as lost_discount,
+            original.usd_per_hour as original_usd_per_hour,
             candidate.stated_at,
             candidate.stale_at,
             candidate.is_inferred or original.is_inferred as is_inferred
@@ -184,6 +188,8 @@ create or replace macro fleet_alternatives(machines) as table (
             candidate.region,
             'on_demand' as plan,
             candidate.usd_per_hour,
+            greatest(original.discount - candidate.discount, 0) as lost_discount,
+            original.usd_per_hour as original_usd_per_hour,
             candidate.stated_at,
             candidate.stale_at,
             false as is_inferred
@@ -204,6 +210,8 @@ create or replace macro fleet_alternatives(machines) as table (
             rate.region,
             rate.plan,
             rate.effective_usd_per_hour as usd_per_hour,
+            original.discount as lost_discount,
+            original.usd_per_hour as original_usd_per_hour,
             rate.stated_at,
             rate.stale_at,
             false as is_inferred
@@ -226,13 +234,15 @@ create or replace macro fleet_alternatives(machines) as table (
 
     kinds as (select unnest(kinds_of_change()) as change),
 
+    -- A saving must be real whether or not the account gets Google's discount for sustained use.
     -- At one price a measured score wins, and a savings plan wins over a reservation.
     cheapest as (
         select distinct on (original_id, change) *
         from candidates
+        where round(original_usd_per_hour - usd_per_hour - lost_discount, 9) > 0
         order by
-            original_id, change, usd_per_hour, is_inferred, plan not like 'savings%',
-            plan, cloud, instance_type, region
+            original_id, change, round(usd_per_hour + lost_discount, 9), usd_per_hour, is_inferred,
+            plan not like 'savings%', plan, cloud, instance_type, region
     )
 
     select
@@ -244,7 +254,9 @@ create or replace macro fleet_alternatives(machines) as table (
         cheapest.region as to_region,
         cheapest.plan as to_pricing_plan,
         round(cheapest.usd_per_hour * 730 * fleet.count, 6) as to_usd_per_month,
-        round(usd_per_month - to_usd_per_month, 6) as saving_usd_per_month,
+        round(cheapest.lost_discount * 730 * fleet.count, 6) as lost_discount_usd_per_month,
+        round(usd_per_month - to_usd_per_month - lost_discount_usd_per_month, 6)
+            as saving_usd_per_month,
         coalesce(cheapest.is_inferred, false) as is_score_inferred,
         stale_age_days(
             least(original.stated_at, cheapest.stated_at),

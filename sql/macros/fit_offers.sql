@@ -23,6 +23,25 @@ create or replace macro fit_offers(
         where rate.region in (select places.place from places) and pricing is not null
     ),
 
+    -- A pool has nodes in each chosen zone. One without a spot price counts as the dearest.
+    spot_in_zones as (
+        select
+            zonal.cloud,
+            zonal.instance_type,
+            zonal.region,
+            list_avg(list_resize(
+                coalesce(
+                    list(zonal.usd_per_hour::decimal(18, 9))
+                    filter (list_contains(places.place_zones, zonal.zone)), []
+                ),
+                len(places.place_zones), max(zonal.usd_per_hour)::decimal(18, 9)
+            ))::decimal(18, 9) as usd_per_hour
+        from spot_prices as zonal
+        inner join places on zonal.cloud = places.place_cloud and zonal.region = places.place
+        where zonal.os = 'linux' and places.place_zones is not null
+        group by zonal.cloud, zonal.instance_type, zonal.region, places.place_zones
+    ),
+
     listed_prices as (
         select
             price.cloud,
@@ -37,7 +56,7 @@ create or replace macro fit_offers(
             ) as is_expired,
             case
                 when is_expired then null
-                when asked.wants_spot then price.spot_usd_per_hour
+                when asked.wants_spot then coalesce(in_zones.usd_per_hour, price.spot_usd_per_hour)
                 else price.on_demand_usd_per_hour
             end as listed_usd_per_hour,
             case
@@ -49,6 +68,11 @@ create or replace macro fit_offers(
             end as why_unpriced
         from prices as price
         cross join asked
+        left join spot_in_zones as in_zones
+            on
+                price.cloud = in_zones.cloud
+                and price.instance_type = in_zones.instance_type
+                and price.region = in_zones.region
         where price.region in (select places.place from places)
     ),
 

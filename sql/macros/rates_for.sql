@@ -23,3 +23,17 @@ create or replace macro rates_for(pricing, system := 'linux') as table
         partition by rates.cloud, rates.instance_type, rates.region
         order by rates.effective_usd_per_hour asc, rates.plan not like 'savings%', rates.plan asc
     ) = 1;
+
+-- What Google takes off an hour on demand for a machine that runs all month. It does so by itself
+-- for a self-serve account, and never for an invoiced one.
+create or replace macro sustained_use_discounts() as table (
+    select
+        sustained.cloud,
+        sustained.instance_type,
+        sustained.region,
+        sustained.os,
+        listed.effective_usd_per_hour - sustained.effective_usd_per_hour as usd_per_hour
+    from rates as sustained
+    inner join rates as listed using (cloud, instance_type, region, os)
+    where sustained.plan = 'sustained_use' and listed.plan = 'on_demand'
+);

@@ -50,6 +50,15 @@ def test_one_type_is_the_same_in_python_sql_and_the_command(run):
     assert "m6g.large" in run("alternatives", "m5.large")
 
 
+def test_a_saving_allows_for_the_discount_for_sustained_use(run):
+    """Google lists n2-standard-4 at $141.79 a month, $113.46 with sustained use, and $89.33 with a
+    commitment for a year."""
+    (year,) = (row for row in catalog.alternatives("n2-standard-4") if row.change == "1yr")
+    figures = year.usd_per_month, year.to_usd_per_month, year.saving_usd_per_month
+    assert figures == pytest.approx((141.79, 89.33, 113.46 - 89.33), abs=0.01)
+    assert "sustained-use" in run("alternatives", "n2-standard-4")
+
+
 @pytest.mark.parametrize("export", EXPORTS)
 def test_an_export_gives_what_a_clean_file_gives(fleet, export):
     clean = fleet(CLEAN)

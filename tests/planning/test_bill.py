@@ -70,11 +70,8 @@ def autoscaler(name, least, most, kind="Deployment"):
     return thing("HorizontalPodAutoscaler", name, spec=limits)
 
 
-def nodes_file(folder, version="v1.99.0-eks-1"):
-    labels = {
-        "node.kubernetes.io/instance-type": "m5.xlarge",
-        "topology.kubernetes.io/region": "us-east-1",
-    }
+def nodes_file(folder, version="v1.99.0-eks-1", name="m5.xlarge", region="us-east-1"):
+    labels = {"node.kubernetes.io/instance-type": name, "topology.kubernetes.io/region": region}
     sizes = {"cpu": "4", "memory": "16Gi", "pods": "58"}
     status = {"capacity": sizes, "allocatable": sizes, "nodeInfo": {"kubeletVersion": version}}
     (folder / "nodes.json").write_text(
@@ -154,6 +151,17 @@ def test_no_option_moves_todays_bill(tmp_path):
         assert found.saving_usd_per_month == pytest.approx(today - found.usd_per_month)
     committed = plan(*objects, current=current, pricing="3yr", **GKE)
     assert committed.current_usd_per_month == pytest.approx(today)
+
+
+def test_a_saving_allows_for_the_discount_for_sustained_use(tmp_path):
+    """Google lists n2-standard-4 at $141.79 a month, and $113.46 with sustained use."""
+    current = nodes_file(tmp_path, "v1.99.0-gke.1", "n2-standard-4", "us-east1")
+    for pricing, discounted in ("3yr", 0), ("on-demand", 3):
+        found = plan(WEB, current=current, pricing=pricing, **GKE)
+        assert found.pools[0].nodes == 3
+        at_list_prices = found.current_usd_per_month - found.usd_per_month
+        lost = (5 - discounted) * (141.79 - 113.46)
+        assert found.saving_usd_per_month == pytest.approx(at_list_prices - lost, abs=0.05)
 
 
 def test_extended_support_and_pods_that_request_nothing(tmp_path):
@@ -361,6 +369,25 @@ def test_spot_is_priced_in_the_pools_own_zones(cases):
             assert each.usd_per_month < 2 * pool.spot_types[0].usd_per_month
     machines = sum(pool.spot_types[0].usd_per_month * pool.nodes for pool in found.pools)
     assert found.compute_usd_per_month == pytest.approx(machines)
+
+
+@pytest.mark.standins
+def test_fit_prices_spot_in_the_zones_that_you_or_the_pods_choose(cases):
+    asked = {"type": "m5.xlarge", "spot": True, "region": "eu-west-1"}
+    query = """select zone, usd_per_hour from spot_prices where region = 'eu-west-1'
+        and os = 'linux' and instance_type = 'm5.xlarge' order by usd_per_hour"""
+    with catalog.connect() as connection:
+        (_, least), (second, middle), (third, most) = connection.sql(query).fetchall()
+        in_sql = connection.sql(f"""
+            select usd_per_hour::double from fit(500, 512, spot := true, zone := '{third}')
+            where instance_type = 'm5.xlarge'""").fetchall()
+    assert least < middle < most
+    assert in_sql == [(most,)]
+    assert catalog.fit(cpu=1, **asked)[0].usd_per_hour == least
+    (named,) = catalog.fit(cpu=1, zone=[second, third], **asked)
+    assert named.usd_per_month == pytest.approx((middle + most) * 730)
+    pinned = deployment("web", 1, spec("1", nodeSelector={"topology.k8s.aws/zone-id": third}))
+    assert catalog.fit(manifests=[pinned], **asked)[0].usd_per_hour == most
 
 
 @pytest.mark.standins

@@ -27,6 +27,7 @@ TABLES = (
     "profiles",
     "rates",
     "node_fees",
+    "spot_prices",
     "regions",
 )
 

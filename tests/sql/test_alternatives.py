@@ -68,6 +68,10 @@ def random_catalogue(chance):
                             | {"term_years": years, "payment": payment}
                             | {"effective_usd_per_hour": chance.randint(1, 30) / 100}
                         )
+    for rate in [each for each in rows["rates"] if each["plan"] == "on_demand"]:
+        if rate["cloud"] == "gcp" and chance.random() < 0.5:
+            usd = 0.7 * rate["effective_usd_per_hour"]
+            rows["rates"].append(rate | {"plan": "sustained_use", "effective_usd_per_hour": usd})
     return rows
 
 
@@ -120,9 +124,18 @@ class BruteForce:
                 or (term_years is not null and coalesce(payment, 'no_upfront') = 'no_upfront')
         """).fetchall():
             self.rates[tuple(place)].append((name, years, usd))
+        sustained = connection.execute("""
+            select instance_type, region, os, effective_usd_per_hour from rates
+            where plan = 'sustained_use'""")
+        self.sustained = {tuple(machine): usd for *machine, usd in sustained.fetchall()}
 
     def qualifying(self, name, region, os):
-        """By change, the monthly price of each type and region that qualifies."""
+        """By change, each type and region that qualifies: its monthly price, and what it saves an
+        invoiced or a self-serve account, whichever is less."""
+        (today,) = (
+            usd for each, years, usd in self.rates[region, os] if (each, years) == (name, None)
+        )
+        self_serve = self.sustained.get((name, region, os), today)
         old, here = self.types[name], self.regions[region]
         nearest = {}
         for there in sorted(self.regions.values(), key=lambda each: each["region"]):
@@ -133,7 +146,7 @@ class BruteForce:
                 best = nearest.setdefault(there["cloud"], there)
                 if haversine(here, there) < haversine(here, best) - 1e-12:
                     nearest[there["cloud"]] = there
-        found = defaultdict(lambda: defaultdict(lambda: math.inf))
+        found = defaultdict(lambda: defaultdict(lambda: (math.inf, 0)))
         for place, there in self.regions.items():
             is_neighbour = here["continent"] and here["continent"] == there["continent"]
             for other, years, usd in self.rates[place, os]:
@@ -153,7 +166,9 @@ class BruteForce:
                 elif nearest.get(there["cloud"]) is there:
                     change = is_alike and is_as_capable(new, old) and "cloud"
                 if change:
-                    found[change][other, place] = min(found[change][other, place], usd * 730)
+                    paid = usd if years else self.sustained.get((other, place, os), usd)
+                    option = usd * 730, min(today - usd, self_serve - paid) * 730
+                    found[change][other, place] = min(found[change][other, place], option)
         return found
 
 
@@ -170,13 +185,14 @@ def assert_sound_and_cheapest(connection, machines):
         if machine not in expected:
             expected[machine] = oracle.qualifying(*machine)
         options = expected[machine][row["change"]]
-        least = 3 * min(options.values(), default=math.inf)
-        if least >= row["usd_per_month"] - 1e-5:
+        most = 3 * max((saving for _, saving in options.values()), default=0)
+        if most <= 1e-5:
             assert row["to_instance_type"] is None, row
             continue
-        assert 3 * options[row["to_instance_type"], row["to_region"]] == least, row
-        assert row["to_usd_per_month"] == pytest.approx(least)
-        assert row["saving_usd_per_month"] == pytest.approx(row["usd_per_month"] - least, abs=1e-5)
+        usd, saving = options[row["to_instance_type"], row["to_region"]]
+        assert 3 * saving == pytest.approx(most), row
+        assert row["to_usd_per_month"] == pytest.approx(3 * usd)
+        assert row["saving_usd_per_month"] == pytest.approx(most, abs=1e-5)
         proposed.add(row["change"])
     assert len(proposed) == 6
 

@@ -136,4 +136,6 @@ def _target(row: Alternative) -> str | None:
 
 def _remarks(row: Alternative) -> str:
     age = row.price_age_days is not None and f"price {row.price_age_days:.0f} days old"
-    return "; ".join(each for each in (row.is_score_inferred and "inferred score", age) if each)
+    lost = "less the sustained-use discount" if row.lost_discount_usd_per_month else None
+    inferred = row.is_score_inferred and "inferred score"
+    return "; ".join(each for each in (inferred, lost, age) if each)

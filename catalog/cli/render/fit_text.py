@@ -127,7 +127,9 @@ def under_table(found: PodResults[FitRow]) -> Iterator[str]:
         yield f"The CPU scores of {', '.join(inferred)} are inferred, not measured."
     if any(row.cpu_request_scale for row in found):
         yield "Each row assumes that you multiply the pods' CPU requests and limits as it shows."
-    yield offer_text.describe_pricing(node_filter)
+    has_zones = any(row.pool and row.pool.zones for row in found)
+    spot_zones = "each pool's own zones" if has_zones else "each region's cheapest zone"
+    yield offer_text.describe_pricing(node_filter, spot_zones)
     yield (
         f"Nodes are sized on the {'low' if node_filter.low_memory else 'best'} estimate of their "
         f"memory, {'with' if node_filter.platform_pods else 'without'} room for the platform's "

@@ -29,9 +29,7 @@ def notes_cell(offer: Offer, *more: str | None) -> str:
     return ", ".join(filter(None, notes))
 
 
-def describe_pricing(
-    node_filter: NodeFilter, spot_zones: str = "each region's cheapest zone"
-) -> str:
+def describe_pricing(node_filter: NodeFilter, spot_zones: str) -> str:
     pricing = node_filter.pricing
     if pricing in ("1yr", "3yr"):
         basis = f"each type's cheapest {pricing[0]}-year commitment with nothing up front"

@@ -14,6 +14,7 @@ COLUMNS = {
     "usd_per_month": "number",
     **dict.fromkeys(("to_cloud", "to_instance_type", "to_region", "to_pricing_plan"), "string"),
     **dict.fromkeys(("to_usd_per_month", "saving_usd_per_month"), "number"),
+    "lost_discount_usd_per_month": "number",
     "is_score_inferred": "boolean",
 }
 """With their types in JSON."""

@@ -254,9 +254,14 @@ def _rates() -> Schema:
         "upfront_usd": _array("As in `rates`, in the same order.", ["number", "null"])
         | {"type": ["array", "null"]},
     }
+    zone = {
+        "zone": _plain("string", "As in `offerings`."),
+        "usd_per_hour": _array("As in `spot_prices`, in the same order.", ["number", "null"]),
+    }
     return _fields(_only("rates", RATES_FILE_KEY)) | {
         "instance_types": _array("Those with a price.", "string"),
         "pricings": _list("Each plan and payment option.", pricing),
+        "spot_zones": _list("Linux spot prices by zone. Empty where no two zones differ.", zone),
     }
 
 

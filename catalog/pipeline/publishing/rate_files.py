@@ -85,15 +85,35 @@ def _rates(
                 ))) as pricings
             from aligned group by all
         ),
+        zones as (
+            select distinct region, os, 0 as term, zone from spot_prices
+            semi join (from listed where max_usd_per_hour > effective_usd_per_hour)
+                using (cloud, region, os)
+            where os = 'linux' and zone is not null
+        ),
+        zonal as (
+            select region, os, term, zone, list_select(list(usd_per_hour), {_ORDER}) as usd_per_hour
+            from zones
+            inner join types using (region, os, term)
+            left join spot_prices using (region, os, zone, instance_type)
+            group by all
+        ),
+        spot as (
+            select region, os, term, list_sort(list(struct_pack(zone, usd_per_hour))) as spot_zones
+            from zonal group by all
+        ),
         names as (
             select region, os, term, list_sort(list(instance_type)) as instance_types
             from types group by all
         )
         select {_RATES_PATH}, json_object(
             'format', {version}, 'cloud', cloud, 'region', region, 'os', os,
-            'term_years', term_years, 'instance_types', instance_types, 'pricings', pricings
+            'term_years', term_years, 'instance_types', instance_types, 'pricings', pricings,
+            'spot_zones', coalesce(spot_zones, [])
         )
-        from documents inner join names using (region, os, term)
+        from documents
+        inner join names using (region, os, term)
+        left join spot using (region, os, term)
     """).fetchall()
 
 

@@ -109,6 +109,8 @@ class CurrentBill:
     """The cluster's version, if it is past standard support."""
     extended_support_usd_per_month: float = 0
     """It is part of the control plane's fee."""
+    sustained_use_discount_usd_per_month: float = 0
+    """What an account that gets it has off the machines. No total counts it."""
 
     @property
     def volumes_usd_per_month(self) -> float | None:
@@ -173,6 +175,7 @@ def current_bill(
         priced_volumes(claims, offer, prices, zones=zones, nodes=len(nodes)),
         old,
         fee - standard if fee and standard else 0,
+        sum(prices.sustained_use_discount(offer) for _, offer in priced),
     )
 
 

@@ -28,6 +28,9 @@ def priced(plan: ClusterPlan, claimed: Claimed, prices: Prices) -> ClusterPlan:
         ),
         price_age_days=prices.age_days(pools, [each.disk_type for each in volumes]),
         control_plane_usd_per_month=prices.control_plane(offer),
+        sustained_use_discount_usd_per_month=sum(
+            prices.sustained_use_discount(pool.offer) * pool.nodes for pool in pools
+        ),
     )
 
 

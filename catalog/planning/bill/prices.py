@@ -63,7 +63,8 @@ class Prices:
         A node that the cloud may put in any zone counts at the zones' mean, and one in a zone
         without a price at the dearest.
         """
-        if not (offer.is_spot and nodes_by_zone and (known := self.spot_by_zone(offer))):
+        has_spot_price = offer.is_spot and offer.usd_per_hour is not None
+        if not (has_spot_price and nodes_by_zone and (known := self.spot_by_zone(offer))):
             return offer
         anywhere, dearest = sum(known.values(), Decimal()) / len(known), max(known.values())
         total = sum(
@@ -83,6 +84,14 @@ class Prices:
             for name, zone, usd in self._rows(query, offer):
                 by_type.setdefault(name, {})[zone] = usd
         return self._spot[place].get(offer.instance_type, {})
+
+    def sustained_use_discount(self, offer: Offer) -> float:
+        """What an account that gets the discount has off one on-demand node's whole month."""
+        if offer.pricing_plan != "on_demand":
+            return 0
+        query = f"""select usd_per_hour from sustained_use_discounts()
+            where os = 'linux' and instance_type = {literal(offer.instance_type)} and"""
+        return next((usd * HOURS_A_MONTH for (usd,) in self._rows(query, offer)), 0)
 
     def on_demand_usd_per_hour(self, offer: Offer) -> Decimal | None:
         query = f"""select on_demand_usd_per_hour from prices where not has_expired(expires_at)

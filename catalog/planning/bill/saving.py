@@ -52,9 +52,13 @@ def saving(
             left_out.append(name)
         else:
             saved += before - after
+    lost = today.sustained_use_discount_usd_per_month - plan.sustained_use_discount_usd_per_month
+    saved -= (lost := max(0, round(lost, 6)))
     if reasons and (saved >= 0 or today.usd_per_month is None):
         return Saving(None, f"No saving is claimed, because {', and '.join(reasons)}.")
     sentence = f"That is {dollars(abs(saved))} a month {'more' if saved < 0 else 'less'} than today"
+    if lost:
+        sentence += f", after losing {dollars(lost)} of the discount for sustained use"
     if left_out:
         sentence += f", without {' and '.join(left_out)} on either side"
     if today.extended_support_usd_per_month and "the control plane" not in left_out:

@@ -38,6 +38,12 @@ def can_create(target: str, offer: Offer) -> bool:
     return offer.cloud in LAUNCHERS[target].clouds and platform_of(offer).name is not None
 
 
+def clouds_for_one_pool(target: str) -> tuple[str, ...]:
+    """The cloud of a tool that knows only one. The others take whichever is cheapest."""
+    clouds = LAUNCHERS[target].clouds
+    return clouds if len(clouds) == 1 else ()
+
+
 def write_pool(
     target: str, pool: Pool, not_honoured: Sequence[str], release: str, steps: Sequence[str]
 ) -> str:

@@ -57,9 +57,10 @@ def manifests(pools: Sequence[Pool], script: Script) -> str:
     node_pools = _node_pools([pool for pool in pools if not pool.is_system], script)
     counts = ", ".join(f"{pool.nodes} for {pool.name}" for pool in node_pools)
     script.remarks.append(
-        f"Karpenter decides how many nodes run, and removes spare ones. The plan priced {counts}. "
-        "To hold a count, set a NodePool's spec.replicas, "
-        "which needs the feature gate StaticCapacity."
+        f"The plan priced {counts}. Karpenter runs only the nodes that pods need, so after a loss "
+        "they wait while it launches another. To keep the spare, replace a NodePool's limits "
+        "with that count as spec.replicas. It then never grows"
+        + ("." if pools[0].offer.profile == AUTO_MODE else ", and needs the gate StaticCapacity.")
     )
     if pools[0].offer.cloud == "aws":
         script.remarks.append(

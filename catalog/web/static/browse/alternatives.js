@@ -19,6 +19,7 @@ const CHANGES = {
   "3yr": "Commit for 3 years",
 };
 const INFERRED = ["score inferred", "A CPU score that this rests on is inferred, not measured."];
+const LOST_DISCOUNT = ["less a discount", "The saving leaves out what the change gives up of Google’s discount for sustained use."];
 
 /** @type {(subject: import("./subject.js").Subject, chosen: import("./type.js").Chosen) => Promise<unknown[]>} */
 export async function alternatives({ release, named, cloud, type, model, freshnessOf }, { region, os }) {
@@ -39,10 +40,11 @@ export async function alternatives({ release, named, cloud, type, model, freshne
     const { change, to_cloud: cloud, to_instance_type: type, to_region: region } = each;
     const link = html("a", { href: typeLink({ cloud, type, region, prices: change.endsWith("yr") ? change : "", release: named }) }, type);
     const where = change.endsWith("yr") ? pricingName(each.plan) : `${cloudName(cloud)} ${region}`;
-    const cautions = [each.is_score_inferred && INFERRED, staleCaution(each.freshness)].filter(Boolean);
+    const lost = each.lost_discount_usd_per_month ?? 0;
+    const cautions = [each.is_score_inferred && INFERRED, lost > 0 && LOST_DISCOUNT, staleCaution(each.freshness)].filter(Boolean);
     const kind = html("p", { class: "fine" }, CHANGES[change] ?? change);
     const heading = [kind, link, " ", html("span", { class: "fine aside" }, where), ...cautions.map(tag)];
-    const saving = (inCents(each.usd_per_month) - inCents(each.to_usd_per_month)) / 100;
+    const saving = (inCents(each.usd_per_month) - inCents(each.to_usd_per_month) - inCents(lost)) / 100;
     const cells = [dollars(each.to_usd_per_month), `${dollars(saving)}, ${percent(saving / each.usd_per_month)}`];
     return row({ "data-change": change }, heading, cells);
   };

@@ -88,11 +88,13 @@ export function warnings(index, footings) {
 /**
  * The footer says what a spot price is only as far as the release knows.
  * @param {Footing[]} footings
+ * @param {number} [zones] how many the question asks for
  */
-export function drawSpotMeaning(footings) {
+export function drawSpotMeaning(footings, zones = 0) {
   const known = footings.filter((footing) => footing.hasKnownZones);
   const where = known.length < footings.length ? `In ${listed(known.map(nameOf))}, a` : "A";
-  find("#spot-meaning").textContent = known.length ? `${where} spot price is the cheapest zone’s.` : "";
+  const price = zones ? "the mean of the pool’s zones" : "the cheapest zone’s";
+  find("#spot-meaning").textContent = known.length ? `${where} spot price is ${price}.` : "";
 }
 
 /**

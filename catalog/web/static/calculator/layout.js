@@ -1,5 +1,5 @@
 // A pool's zones, and the nodes to buy beyond those that the pods need: the JavaScript copy of
-// Planner._with_spares in catalog/planning/planner.py.
+// PoolSizer._with_spares in catalog/planning/packing/sizing.py.
 
 /**
  * @typedef {object} PoolLayout

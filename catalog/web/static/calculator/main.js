@@ -153,7 +153,7 @@ function calculate({ isGraceOver = false } = {}) {
   } else {
     const footings = markets.flatMap((market) => market.footing ?? []);
     drawNotices([...linkNotices, ...warnings(index, footings)]);
-    drawSpotMeaning(footings);
+    drawSpotMeaning(footings, question.zones);
     answer = { ...arrivals, question, all: rank(markets, question, index), isSample: index.is_sample, version: index.version };
     draw();
   }

@@ -40,9 +40,10 @@ function gpuMakerOf({ gpus, gpu_model, instance_type }) {
  * @param {Release} release
  * @param {Place} place
  * @param {string} pricing
+ * @param {number} spotZones
  * @returns {Promise<Market>}
  */
-async function cloudMarket(release, place, pricing) {
+async function cloudMarket(release, place, pricing, spotZones) {
   const { cloud, region, profile } = place;
   const entry = release.index.clouds.find((each) => each.cloud === cloud);
   const listing = entry.regions.find((each) => each.region === region);
@@ -50,7 +51,7 @@ async function cloudMarket(release, place, pricing) {
   const [nodes, hardware, prices, onDemand, { zones = null }, { regions }] = await Promise.all([
     release.file(entry.profiles.find((each) => each.profile === profile).path, rowsOf),
     factsPath ? release.file(factsPath, rowsOf) : [],
-    pricesIn(release, place, listing.path, pricing),
+    pricesIn(release, place, listing.path, pricing, spotZones),
     pricing === "spot" ? pricesIn(release, place, listing.path, "on-demand") : null,
     release.file(listing.path),
     factsPath ? release.file(factsPath) : { regions: [] },
@@ -123,7 +124,8 @@ export class MarketLoader {
    * @param {Question} question
    * @returns {Arrivals}
    */
-  arrivals(places, { pricing, machines }) {
+  arrivals(places, { pricing, zones, machines }) {
+    const spotZones = pricing === "spot" ? zones : 0;
     /** @type {Arrivals} */
     const found = { markets: [], loading: [], failed: [] };
     const wanted = new Map();
@@ -135,8 +137,8 @@ export class MarketLoader {
       else found.loading.push(name);
     };
     for (const place of places) {
-      const start = () => cloudMarket(this.release, place, pricing);
-      want(JSON.stringify([place, pricing, thisHour()]), placeName(place), start, (market) => [market]);
+      const start = () => cloudMarket(this.release, place, pricing, spotZones);
+      want(JSON.stringify([place, pricing, spotZones, thisHour()]), placeName(place), start, (market) => [market]);
     }
     if (machines.length) {
       const start = () => this.release.file("profiles.json");

@@ -64,17 +64,38 @@ export function pricingsIn(index) {
 /** Prices have nine decimals, and are summed as whole numbers. */
 const sum = (...amounts) => amounts.reduce((total, amount) => total + Math.round(amount * 1e9), 0) / 1e9;
 
+/** The rates of one region, system and term, if the release has any. */
+async function ratesFile(release, { cloud, region, os }, term_years) {
+  const entry = (await release.file("plans.json")).rates.find(
+    (each) => each.cloud === cloud && each.region === region && each.os === os && each.term_years === term_years,
+  );
+  return entry && release.file(entry.path);
+}
+
+/**
+ * Each type's mean spot price over the zones that offer the most types, as `poolLayout` takes them.
+ * A zone without a price counts as the dearest. It is empty where all zones cost the same.
+ */
+async function spotInZones(release, place, path, zoneCount) {
+  const zones = ((await release.file(path)).zones ?? []).slice(0, zoneCount);
+  const file = zones.length && release.index.pricings ? await ratesFile(release, place, null) : null;
+  const listed = new Map((file?.spot_zones ?? []).map(({ zone, usd_per_hour }) => [zone, usd_per_hour]));
+  const means = new Map();
+  file?.instance_types.forEach((type, at) => {
+    const dearest = Math.max(0, ...[...listed.values()].map((amounts) => amounts[at] ?? 0));
+    if (dearest) means.set(type, sum(...zones.map(({ zone }) => listed.get(zone)?.[at] ?? dearest)) / zones.length);
+  });
+  return means;
+}
+
 /** Each type's cheapest rate under a pricing. At one price a savings plan wins, since it binds less. */
 async function cheapestRates(release, { cloud, region, os }, pricing, freshnessOf) {
   const anyOfTerm = /^(\d)yr$/.exec(pricing);
   const [plan, years, payment = "no_upfront"] = anyOfTerm ? [null, anyOfTerm[1]] : pricing.replace("on-demand", "on_demand").split(":");
   const term_years = Number(years) || null;
-  const entry = (await release.file("plans.json")).rates.find(
-    (each) => each.cloud === cloud && each.region === region && each.os === os && each.term_years === term_years,
-  );
+  const file = await ratesFile(release, { cloud, region, os }, term_years);
   const cheapest = new Map();
-  if (!entry) return cheapest;
-  const file = await release.file(entry.path);
+  if (!file) return cheapest;
   const bindsMore = (each) => Number(!each.plan.startsWith("savings"));
   const allowed = file.pricings
     .filter((each) => (!plan || each.plan === plan) && [null, payment].includes(each.payment))
@@ -107,22 +128,24 @@ async function nodeFees(release, { cloud, region, profile }) {
  * @param {Place & {os?: string}} place
  * @param {string} path of the region's prices file
  * @param {string} pricing
+ * @param {number} [spotZones] how many zones a spot pool spans; 0 for the cheapest one
  * @returns {Promise<Map<string, Price>>}
  */
-export async function pricesIn(release, place, path, pricing) {
+export async function pricesIn(release, place, path, pricing, spotZones = 0) {
   const { cloud, region, os = "linux" } = place;
   const judging = freshnessIn(release, cloud);
   const ofPlan = (freshnessOf) => (plan, type) => freshnessOf(region, `${os}/${plan}`, type);
   const isListPrice = os === "linux" && ["on-demand", "spot"].includes(pricing);
-  const [rows, freshnessOf, rates, fees] = await Promise.all([
+  const [rows, freshnessOf, rates, fees, inZones] = await Promise.all([
     release.file(path, rowsOf),
     judging,
     isListPrice ? null : judging.then((judge) => cheapestRates(release, { cloud, region, os }, pricing, ofPlan(judge))),
     nodeFees(release, place),
+    spotZones ? spotInZones(release, { cloud, region, os }, path, spotZones) : null,
   ]);
   const listPlan = pricing.replace("on-demand", "on_demand");
   const listRate = (row) => ({
-    amount: row[`${listPlan}_usd_per_hour`],
+    amount: inZones?.get(row.instance_type) ?? row[`${listPlan}_usd_per_hour`],
     pricing,
     freshness: ofPlan(freshnessOf)(listPlan, row.instance_type),
   });
