@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from catalog.api.reading import noting
 from catalog.common.notes import Note
-from catalog.releases.diff import between
+from catalog.releases.diff import between, switched_clouds
 from catalog.releases.open import open_release
 
 
@@ -43,5 +43,13 @@ def diff(old: str | None = None, new: str | None = None, *, limit: int | None = 
             rows = connection.execute(
                 f"select {', '.join(Change._fields)} from changes {first_few} order by kind, key"
             ).fetchall()
+            switched = switched_clouds(connection) if old else after.facts.get("switched", [])
+        notes += [
+            Note(
+                f"{cloud} moved between an account and public sources, so only its prices that "
+                "changed are listed. Types, offerings and prices that came or went are not."
+            )
+            for cloud in switched
+        ]
     since = old or after.facts.get("previous")
     return Changes(since, counts, list(map(Change._make, rows)), tuple(notes))

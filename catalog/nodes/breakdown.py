@@ -68,7 +68,11 @@ def _reservations(node: Row, profile: Row, suffix: str) -> list[tuple[str, int, 
 
 def memory(node: Row, profile: Row) -> Breakdown:
     source = node["capacity_source"]
-    known = {"given": "from the capacity that you gave", "measured": "measured by catalog verify"}
+    known = {
+        "given": "from the capacity that you gave",
+        "measured": "measured by catalog verify",
+        "any": "estimated from what Linux usually takes",
+    }
     return Breakdown(
         "Memory",
         "Ki",

@@ -31,3 +31,8 @@ def between(old: Release | None, new: Release) -> Iterator[duckdb.DuckDBPyConnec
         given = {*marts(), "regions_without_units"} - {"changes"}
         models.run(connection, ["changes"], given=given)
         yield connection
+
+
+def switched_clouds(connection: duckdb.DuckDBPyConnection) -> list[str]:
+    """Those for which the `changes` that was just built has only the prices that moved."""
+    return [cloud for (cloud,) in connection.execute("from switched_clouds order by 1").fetchall()]

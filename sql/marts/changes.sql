@@ -1,10 +1,5 @@
 create or replace table changes as
-with switched as (
-    select cloud from access_by_region('sources')
-    where has_switched
-),
-
-found as (
+with found as (
     select *
     from differences
     where
@@ -12,7 +7,7 @@ found as (
         -- On the night that a cloud moves between an account and public sources, what only one of
         -- them lists is no change, and nor is their rounding.
         and (
-            cloud not in (select switched.cloud from switched)
+            cloud not in (select switched_clouds.cloud from switched_clouds)
             or (kind = 'price_changed' and not is_same_price(try(old::double), try(new::double)))
         )
 ),

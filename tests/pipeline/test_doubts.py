@@ -320,6 +320,19 @@ def accept(summary, shown):
 
 
 @pytest.mark.slow
+def test_a_home_without_the_scrape_says_how_to_accept(first, clouds, home):
+    edits.scale_azure(clouds, "westeurope", 10, "Standard_D2s_v5")
+    summary = nights.night(["azure"])
+    shutil.rmtree(home / "raw")  # A pulled release comes without it.
+
+    status, _, message = accept(summary, "0.115 -> 1.15")
+    assert (status, "Nothing was accepted" in message) == (1, True)
+
+    assert accept(nights.night(["azure"]), "0.115 -> 1.15")[0] == 0
+    assert nights.price("Standard_D2s_v5", "westeurope") == 1.15
+
+
+@pytest.mark.slow
 def test_a_lines_command_accepts_what_the_line_shows_and_nothing_else(first, clouds, home):
     edits.scale_azure(clouds, "westeurope", 10, "Standard_D2s_v5")
     troubles.placeholder(clouds)

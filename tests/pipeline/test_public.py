@@ -11,8 +11,10 @@ import pytest
 
 from catalog.common.errors import InputError
 from catalog.pipeline.archive.records import Unit
+from catalog.releases.open import open_release
 from tests.fakes import nights, world
 from tests.fakes.server import SECRETS, Clouds
+from tests.support import invoke
 from tools import replies
 
 RATES = """
@@ -191,6 +193,19 @@ def test_moving_to_public_sources_is_no_change_loss_or_doubt(start, homes, only)
     for name in ("instance_types", "offerings", "nodes", "spot_prices", "rate_history", "regions"):
         query = f"select columns(lambda c: c != 'credit') from {name} order by all"
         assert nights.query(query) == table(homes[False], query)
+    for releases in [], [open_release().facts["previous"]]:
+        assert "aws moved between an account and public sources" in invoke("diff", *releases)[2]
+
+
+@pytest.mark.slow
+def test_giving_up_public_places_is_a_change_and_no_move(start):
+    start(public=True)
+    assert invoke("give-up", "gcp", "aws/eu-west-1")[0] == 0
+    lost = (
+        "select distinct cloud, kind from changes where kind in ('type_removed', 'price_removed')"
+    )
+    assert set(nights.query(lost)) >= {("gcp", "type_removed"), ("aws", "price_removed")}
+    assert "moved between" not in invoke("diff")[2]
 
 
 @pytest.mark.slow

@@ -144,7 +144,9 @@ def no_ruling_reaches_beyond_its_line(line, home):
     held, prices, shapes = set(nights.query(doubts)), published(), set(nights.query(SHAPES))
     with elsewhere(home) as copy:
         shutil.copytree(home, copy)
-        assert invoke("build", "--accept", line["scope"])[0] in (0, 3)
+        status, _, message = invoke("build", "--accept", line["scope"])
+        # After a move to public sources, the account's doubts outlast its scrapes.
+        assert status in (0, 3) or "Nothing was accepted" in message
         still_held = {key for *_, key in nights.query(doubts)}
         changed = {key for key, _ in prices.items() ^ published().items()}
         reshaped = {row[1] for row in shapes ^ set(nights.query(SHAPES))}

@@ -26,12 +26,13 @@ from catalog.pipeline.modeling import (
     previous_history,
     units,
 )
-from catalog.pipeline.modeling.accepted import Accepted
+from catalog.pipeline.modeling.accepted import Accepted, check_acceptance
 from catalog.pipeline.modeling.night import Night
 from catalog.pipeline.modeling.pages import Pages
 from catalog.pipeline.publishing import draft
 from catalog.pipeline.publishing.history_files import Past
 from catalog.releases import private, published
+from catalog.releases.diff import switched_clouds
 from catalog.releases.history import lineage
 from catalog.releases.open import Release, open_release
 from catalog.releases.store import ROLLED_BACK, Manifest, ReleaseStore, is_sample
@@ -122,6 +123,7 @@ def model(
     ages.stop_clock(connection, night.now)
     if failures := checks.blocking(connection):
         raise Blocked(_failure_report(failures, states))
+    check_acceptance(connection)
     if not sample:
         private.save(connection, folder)
     facts = {
@@ -131,6 +133,7 @@ def model(
         "clocks": [time.isoformat() for time in dating.clocks],
         "given_up": sorted(night.given_up),
         "max_stale_days": night.max_stale / timedelta(days=1),
+        "switched": switched_clouds(connection),
         "answered": units.answered(states),
         "azure_offer": next((s.used.argument for s in states if s.used and s.used.argument), None),
         **notes.on_units(states, night),
