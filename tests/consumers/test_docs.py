@@ -63,6 +63,7 @@ def test_answers_hold_the_vendors_figures(sample, monkeypatch, words, known):
 @pytest.mark.tools
 def test_the_javascript_example(page, sample_site):
     example = blocks("guides/explore.md", "js")["In a calculator of your own"]
+    example = example.replace("http://127.0.0.1:8000", sample_site)
     visit(page, sample_site)
     with page.expect_console_message() as logged:
         page.evaluate(f"async () => {{ {example} }}")

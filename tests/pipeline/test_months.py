@@ -207,7 +207,7 @@ def test_other_tools_read_the_history_as_the_manual_says(old):
     assert index["history_files"] == old.history_files
     (example,) = re.findall(r"```py\n(.*?)```", (ROOT / "docs/guides/explore.md").read_text(), re.S)
     with hosting(old.releases.store.local) as url:
-        exec(example.replace("https://example.org/releases", url), names := {})
+        exec(example.replace("http://127.0.0.1:8000", url), names := {})
     assert names["history"].shape == shape
 
     query = f"from prices_at('{aged.NIGHT - timedelta(100)}') order by all"
