@@ -14,10 +14,11 @@ create or replace macro fit_places(regions, zones) as table (
         list(distinct offered.zone) filter (list_contains(fit_names(zones), offered.zone))
             as place_zones
     from offerings as offered
+    left join clouds as known on offered.cloud = known.cloud
     where
         offered.cloud = 'own'
         or list_contains(fit_names(regions), offered.region)
-        or (regions is null and offered.region = fit_default_region(offered.cloud))
+        or (regions is null and offered.region = known.default_region)
         -- A zone names its region, except on Azure, where each region has a zone 1.
         or (regions is null and zones is not null and offered.cloud != 'azure')
     group by offered.cloud, offered.region

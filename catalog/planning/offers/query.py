@@ -1,11 +1,10 @@
 """Reads the offers: each node in each region, from the SQL macro fit_offers."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from catalog.common.database import literal, records
+from catalog.common.database import literal
 from catalog.planning.model import Offer
 from catalog.planning.offers.node_filter import NodeFilter
 from catalog.platforms import platform_of
@@ -13,6 +12,7 @@ from catalog.platforms import platform_of
 OFFERS = "fit_candidates"
 """A temporary table of the rows of fit_offers that were last read."""
 OTHER_COLUMNS = {
+    "image": "profiles.image",
     "pricing_plan": "offer.plan",
     "has_unknown_zones": "has_known_zones is false",
     "is_confidential_only": "runs_only_confidential(offer.cloud, instance_types.is_confidential)",
@@ -29,6 +29,7 @@ def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list
     )
     if node_filter.for_karpenter:
         _cap_at_karpenters_estimate(connection, node_filter)
+    columns = _columns(connection)
     offers = connection.execute(f"""
         with offered as (
             select *, count(*) over (partition by cloud, region, zone) as types_in_zone
@@ -41,7 +42,7 @@ def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list
                 list(zone order by types_in_zone desc, zone) as zones
             from offered group by cloud, instance_type, region
         )
-        select {_fields(connection)}, coalesce(zoned.zones, []) as zones
+        select {", ".join(columns.values())}, coalesce(zoned.zones, [])
         from {OFFERS} as offer
         inner join instance_types using (cloud, instance_type)
         inner join nodes using (cloud, instance_type, profile)
@@ -50,20 +51,21 @@ def read_offers(connection: DuckDBPyConnection, node_filter: NodeFilter) -> list
         left join zoned using (cloud, instance_type, region)
         order by position
     """)
-    rows: list[dict[str, Any]] = [row | {"zones": tuple(row["zones"])} for row in records(offers)]
-    read = (Offer(**row) for row in rows)
+    read = (
+        Offer(zones=tuple(zones), **dict(zip(columns, row, strict=True)))
+        for *row, zones in offers.fetchall()
+    )
     return [platform_of(offer).completed(offer) for offer in read]
 
 
-def _fields(connection: DuckDBPyConnection) -> str:
+def _columns(connection: DuckDBPyConnection) -> dict[str, str]:
     """The column for each of an Offer's fields, from the first table that has one of its name."""
     sources = {"offer": OFFERS, "instance_types": "instance_types", "nodes": "nodes"}
-    columns = {"image": "profiles.image", **OTHER_COLUMNS}
+    columns = dict(OTHER_COLUMNS)
     for alias, table in sources.items():
         for name in connection.table(table).columns:
-            if name in Offer.__struct_fields__:
-                columns.setdefault(name, f"{alias}.{name}")
-    return ", ".join(f"{column} as {name}" for name, column in columns.items())
+            columns.setdefault(name, f"{alias}.{name}")
+    return {name: columns[name] for name in Offer.__struct_fields__ if name in columns}
 
 
 def _cap_at_karpenters_estimate(connection: DuckDBPyConnection, node_filter: NodeFilter) -> None:

@@ -134,8 +134,8 @@ class ReleaseNames:
         """A remark for each cloud whose default region the release lacks."""
         rows = self.connection.execute(
             """
-            select cloud, fit_default_region(cloud), min(region) from offerings
-            group by cloud having not bool_or(region = fit_default_region(cloud)) order by cloud
+            select cloud, default_region, min(region) from prices inner join clouds using (cloud)
+            group by all having not bool_or(region = default_region) order by cloud
             """
         ).fetchall()
         return [
