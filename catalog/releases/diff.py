@@ -27,9 +27,7 @@ def between(old: Release | None, new: Release) -> Iterator[duckdb.DuckDBPyConnec
         published.load(connection, old, "previous_")
         published.list_columns(connection, "mart_columns", new.tables)
         published.load(connection, new, "", ["changes"])
-        connection.execute("create view regions_without_units as select cloud, region from regions")
-        given = {*marts(), "regions_without_units"} - {"changes"}
-        models.run(connection, ["changes"], given=given)
+        models.run(connection, ["changes"], given=marts().keys() - {"changes"})
         yield connection
 
 

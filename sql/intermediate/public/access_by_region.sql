@@ -1,6 +1,6 @@
 -- For each region in a table like `sources`, when its offerings were last read with an account, and
--- when its types were last read from public sources.
-create or replace macro last_read(units) as table (
+-- when its types were last read from public sources. `other_regions` has any that no unit names.
+create or replace macro last_read(units, other_regions) as table (
     with fed as (
         select
             given.*,
@@ -16,7 +16,7 @@ create or replace macro last_read(units) as table (
         union
         select cloud, region from previous_offerings
         union
-        select cloud, region from regions_without_units
+        select cloud, region from query_table(other_regions)
     )
 
     select
@@ -37,11 +37,11 @@ create or replace macro last_read(units) as table (
 
 -- The same for tonight's units, with whether each region has moved between an account and public
 -- sources since the previous release.
-create or replace macro access_by_region(units) as table (
+create or replace macro access_by_region(units, other_regions) as table (
     select
         tonight.*,
         coalesce(before.by_account, before.in_public) is not null
         and tonight.is_read_in_public != before.is_read_in_public as has_switched
-    from last_read(units) as tonight
-    left join last_read('previous_sources') as before using (cloud, region)
+    from last_read(units, other_regions) as tonight
+    left join last_read('previous_sources', other_regions) as before using (cloud, region)
 );

@@ -35,16 +35,6 @@ units as (
         not if(place_access.is_public_only, unit_feeds.needs_credentials, unit_feeds.is_public_only)
 ),
 
-listings as (
-    select
-        cloud,
-        arg_max(source, (scraped_at, source)) as source,
-        max(scraped_at) as scraped_at
-    from unit_feeds
-    where feed = 'regions'
-    group by cloud
-),
-
 fed as (
     select
         places.cloud,
@@ -78,7 +68,7 @@ select
     coalesce(fed.source, listing.source) as source,
     coalesce(fed.seen_at, listing.scraped_at) as seen_at
 from fed
-left join listings as listing on fed.cloud = listing.cloud
+left join newest_units as listing on fed.cloud = listing.cloud and listing.feed = 'regions'
 left join place_access as access on fed.cloud = access.cloud and fed.region = access.region
 left join raw_given_up as given_up
     on fed.cloud = given_up.cloud and fed.region = coalesce(given_up.region, fed.region)

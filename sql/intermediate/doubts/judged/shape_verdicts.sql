@@ -1,14 +1,9 @@
 -- One row per field of a listed type that is suspected. `stand_in` is published while it is held:
 -- the last good value, or of two plausible figures the smaller, on which pods fit either way.
 create or replace table shape_verdicts as
-with cloud_scrapes as (
-    select
-        cloud,
-        arg_max(source, (scraped_at, source)) as source,
-        max(scraped_at) as seen_at
-    from unit_feeds
+with newest as (
+    select * from newest_units
     where feed = 'shapes'
-    group by cloud
 ),
 
 earlier_shapes as (
@@ -23,13 +18,13 @@ suspected as (  -- noqa: ST03
         shapes.scraped_value,
         shapes.last_good,
         -- A night counts only if the scrape that describes this type was made in it.
-        coalesce(type_coverage.source, cloud_scrapes.source) as source,
-        coalesce(type_coverage.seen_at, cloud_scrapes.seen_at) as last_seen_at,
+        coalesce(type_coverage.source, newest.source) as source,
+        coalesce(type_coverage.seen_at, newest.scraped_at) as last_seen_at,
         earlier_shapes.set_at as held_until
     from shape_suspicions
     inner join paired_shapes as shapes using (cloud, instance_type, field)
     left join type_coverage using (cloud, instance_type)
-    left join cloud_scrapes using (cloud)
+    left join newest using (cloud)
     left join earlier_shapes
         on
             earlier_shapes.key = concat_ws('/', 'instance_types', cloud, instance_type, field)
