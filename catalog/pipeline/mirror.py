@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rich.filesize import decimal
 
+from catalog import web
 from catalog.api.reading import noting
 from catalog.common import locations
 from catalog.common.notes import Note
@@ -30,6 +31,7 @@ def pull(
             if not missing_ok:
                 raise
             return [Note(f"{error} Nothing was fetched.", "release")]
+        web.install(releases.store)
     lines = [
         *pulled.remarks,
         f"Verified {pulled.files} files in {releases.store}; "

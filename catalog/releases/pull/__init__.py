@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import filterfalse, islice
 from pathlib import Path
 
-from catalog import web
 from catalog.common import locations, settings
 from catalog.common.errors import Blocked, CatalogError, InputError
 from catalog.releases import private
@@ -59,7 +58,6 @@ def pull(
             history = True
         may_lack_history = bool(named) and not builds
         release = _gather(releases, staging, at_stake, history, may_lack_history)
-    web.install(releases.store)
     releases.point_at(release.manifest, pointer.rolled_back or _kept_record(releases, chosen))
     if url:
         address.remember(downloader.origin)
@@ -171,7 +169,7 @@ def _gather(
     if at_stake:
         _check_contains(History(Release(releases, staging.manifest), staging.path), at_stake)
     staging.fill(history=history)
-    if not releases.store.local:
+    if not (held or releases.store.local):
         _check_nothing_is_private(Release(releases, staging.manifest), staging)
     _store(releases, staging, is_new=held is None)
     return Release(releases, staging.manifest)
