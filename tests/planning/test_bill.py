@@ -149,6 +149,10 @@ def test_no_option_moves_todays_bill(tmp_path):
         found = plan(*objects, current=current, type="m5.xlarge", **options)
         assert found.current_usd_per_month == pytest.approx(today)
         assert found.saving_usd_per_month == pytest.approx(today - found.usd_per_month)
+    at_least = plan(*objects, current=current, type="m5.large")
+    at_most = plan(*objects, current=current, type="m5.large", hpa="max")
+    assert "at its minimum" in at_least.against_today
+    assert "at its minimum" not in at_most.against_today
     committed = plan(*objects, current=current, pricing="3yr", **GKE)
     assert committed.current_usd_per_month == pytest.approx(today)
 

@@ -57,6 +57,9 @@ def saving(
     if reasons and (saved >= 0 or today.usd_per_month is None):
         return Saving(None, f"No saving is claimed, because {', and '.join(reasons)}.")
     sentence = f"That is {dollars(abs(saved))} a month {'more' if saved < 0 else 'less'} than today"
+    _, most = plan.autoscaled_usd_per_month
+    if saved > 0 and most and plan.usd_per_month < most - 0.005:
+        sentence += " while every autoscaler is at its minimum"
     if lost:
         sentence += f", after losing {dollars(lost)} of the discount for sustained use"
     if left_out:
