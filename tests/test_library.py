@@ -57,6 +57,8 @@ def test_show_equals_its_command(on_sample, capfd):
     assert plain.to_record() == printed_json("show", "m5.large", "--profile", "eks-bottlerocket")
     options = "--kube-reserved", "cpu=1", "--region", "all", "--pricing", "spot"
     assert priced.to_record() == printed_json("show", "m5.large", *options)
+    (in_region,) = catalog.show("m5.large", region="us-east-1").prices
+    assert in_region.on_demand_usd_per_hour == 0.096
     assert [each.name for each in fields(NodeColumns)] == list(marts()["nodes"].columns)
 
 

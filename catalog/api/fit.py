@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from duckdb import DuckDBPyConnection
+
 from catalog.api.answers import PodResults
 from catalog.api.fit_rows import FitRow, fit_rows, in_order
+from catalog.api.keywords import takes
 from catalog.api.pods import Pods, placement_rows, read_pods
 from catalog.api.question import Question, open_question, typed_filter
 from catalog.api.reading import noting
-from catalog.api.requests import FitRequest, takes
+from catalog.api.requests import FitRequest
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.common.wording import counted, first_few
 from catalog.nodes.doubted import note_shape_doubts
 from catalog.nodes.second_hand import note_second_hand
 from catalog.planning import summaries
-from catalog.planning.bill.prices import Prices
 from catalog.planning.constraints import UNNAMED_ZONES
 from catalog.planning.cpu_scale import CpuScale
 from catalog.planning.model import NodeTemplate, Offer, Pool, Survive
@@ -130,7 +132,7 @@ def _ranked(
         names = {offer.instance_type for offer in alike}
         sizer = _sizer(pods, rules, scale)
         if node_filter.spot and not node_filter.zones:
-            alike = _in_pods_zones(alike, sizer, Prices(connection))
+            alike = _in_pods_zones(connection, alike, sizer)
         ranker = Ranker(
             sizer,
             replace(node_filter, named_types=tuple(names.intersection(node_filter.named_types))),
@@ -145,8 +147,13 @@ def _ranked(
     return Ranking.of_all(rankings), in_order(rows, request.sort)[: limit or None]
 
 
-def _in_pods_zones(offers: Sequence[Offer], sizer: PoolSizer, prices: Prices) -> list[Offer]:
+def _in_pods_zones(
+    connection: DuckDBPyConnection, offers: Sequence[Offer], sizer: PoolSizer
+) -> list[Offer]:
     """Where the pods' own rules choose a pool's zones, spot has the price of those zones."""
+    from catalog.planning.bill.prices import Prices
+
+    prices = Prices(connection)
     return [
         prices.in_zones(offer, {z: 1 for z in sizer.template(offer).zones if z in offer.zones})
         for offer in offers
@@ -197,6 +204,7 @@ def _emit(
     from catalog.planning import emit
     from catalog.planning.bill.commitments import commitment_steps
     from catalog.planning.bill.plans import priced_pool
+    from catalog.planning.bill.prices import Prices
     from catalog.planning.search.together import DEPENDS_ON_ORDER, replayed_pool
 
     sizer, peak = sizers

@@ -1,18 +1,21 @@
 """A kubelet's reservations, in the form that a platform takes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from catalog.api import one_node
-from catalog.api.one_node import Pairs
-from catalog.api.reading import FilePath, noting
+from catalog.api.keywords import takes
+from catalog.api.one_node import NodeRequest
+from catalog.api.reading import Names, as_list, noting
 from catalog.common.errors import InputError
 from catalog.common.notes import Note
 from catalog.nodes.kubelet import config as kubelet
 from catalog.nodes.kubelet.targets import TARGETS, ConfigFile
 from catalog.nodes.lookup import NOT_ESTIMATED, Row
-from catalog.nodes.question import NodeQuestion, answer, this_machine
+from catalog.nodes.question import answer, this_machine
+
+DEFAULT_PROFILE = "tiered"
 
 
 @dataclass(frozen=True)
@@ -25,43 +28,34 @@ class KubeletConfig:
     notes: tuple[Note, ...]
 
 
-def kubelet_config(
-    target: str,
-    instance_type: str | None = None,
-    *,
-    profile: str = "tiered",
-    local: bool = False,
-    assignments: Sequence[str] = (),
-    max_pods: int | None = None,
-    disk: str | None = None,
-    kube_reserved: Pairs | None = None,
-    system_reserved: Pairs | None = None,
-    eviction_hard: Pairs | None = None,
-    capacity_cpu: str | None = None,
-    capacity_memory: str | None = None,
-    machines: FilePath | None = None,
-    profiles: FilePath | None = None,
-    release: str | None = None,
-) -> KubeletConfig:
-    """For the tool `target`. `assignments` set other fields, each as FIELD=VALUE."""
-    if local == bool(instance_type or capacity_cpu or capacity_memory):
+@dataclass(frozen=True, kw_only=True)
+class KubeletRequest(NodeRequest):
+    target: str
+    """The tool that reads the configuration."""
+    local: bool = False
+    assignments: Names | None = None
+    """Other fields, each as FIELD=VALUE."""
+
+
+@takes(KubeletRequest)
+def kubelet_config(request: KubeletRequest) -> KubeletConfig:
+    names_a_machine = request.instance_type or request.capacity_cpu or request.capacity_memory
+    if request.local == bool(names_a_machine):
         raise InputError(
             "Give one of: a type, `local=True`, or `capacity_cpu=` and `capacity_memory=`."
         )
-    given = one_node.overrides(max_pods, kube_reserved, system_reserved, eviction_hard)
-    asked = kubelet.parse_assignments(assignments, given)
-    question = NodeQuestion(
-        instance_type, profile, capacity_cpu, capacity_memory, None, disk, asked
-    )
-    if local:
+    question = request.question()
+    asked = kubelet.parse_assignments(as_list(request.assignments), question.settings)
+    question = replace(question, profile=request.profile or DEFAULT_PROFILE, settings=asked)
+    if request.local:
         question = replace(question, **this_machine())
     with noting() as notes:
-        connection, _ = one_node.connect(notes, instance_type, release, machines, profiles)
+        connection, _ = one_node.connect(request, notes)
         with connection:
             found = answer(connection, question)
         _check_has_room(found.node)
         settings = kubelet.complete(found.node, found.profile, asked)
-        file = TARGETS[target](settings, found.node["instance_type"] or "")
+        file = TARGETS[request.target](settings, found.node["instance_type"] or "")
     for field in sorted(asked.keys() - kubelet.fields().keys()):
         text = f"Warning: {field} is not a known kubelet field. The kubelet ignores unknown fields."
         notes.append(Note(text, "warning"))

@@ -6,11 +6,12 @@ from os import fspath
 
 from catalog.api import network_arguments, pod_arguments
 from catalog.api.answers import PodResults
+from catalog.api.keywords import takes
 from catalog.api.plan_rows import PlanRow, plan_row
 from catalog.api.pods import Pods, placement_rows, read_pods
 from catalog.api.question import Question, open_question, typed_filter
 from catalog.api.reading import noting, read
-from catalog.api.requests import PlanRequest, takes
+from catalog.api.requests import PlanRequest
 from catalog.common.errors import CatalogError, InputError
 from catalog.common.notes import Note
 from catalog.common.wording import counted

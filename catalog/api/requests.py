@@ -1,10 +1,8 @@
 """The keyword arguments of `fit` and `plan`. Each is the command's option of the same name."""
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import update_wrapper
-from typing import Any, Literal, ParamSpec, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 from catalog.api.reading import FilePath
 from catalog.common.errors import InputError
@@ -144,6 +142,12 @@ class PlanRequest(Request):
     force: bool = False
     limit: int = 0
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        files = self.files if isinstance(self.files, list | tuple) else [self.files]
+        if self.current == "-" and "-" in files:
+            raise InputError("Only one of `files=` and `current=` can read standard input.")
+
 
 def _check_value(name: str, value: object) -> None:
     if name in CHOICES and value not in CHOICES[name]:
@@ -155,24 +159,3 @@ def _check_value(name: str, value: object) -> None:
         if not isinstance(value, int) or not least <= value <= (most or value):
             upper = f"to {most:,}" if most else "up"
             raise InputError(f"`{name}={value}`: give a whole number from {least} {upper}.")
-
-
-Keywords = ParamSpec("Keywords")
-Asked = TypeVar("Asked")
-Answer = TypeVar("Answer")
-
-
-def takes(
-    request: Callable[Keywords, Asked],
-) -> Callable[[Callable[[Asked], Answer]], Callable[Keywords, Answer]]:
-    """Gives a function of one request that request's fields as its keyword arguments."""
-
-    def decorate(answer: Callable[[Asked], Answer]) -> Callable[Keywords, Answer]:
-        def call(*args: Keywords.args, **kwargs: Keywords.kwargs) -> Answer:
-            return answer(request(*args, **kwargs))
-
-        returns = inspect.signature(answer).return_annotation
-        vars(call)["__signature__"] = inspect.signature(request).replace(return_annotation=returns)
-        return update_wrapper(call, answer, ("__module__", "__name__", "__qualname__", "__doc__"))
-
-    return decorate

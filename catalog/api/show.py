@@ -1,19 +1,21 @@
 """`catalog.show`: one node's hardware, reservations and prices."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from catalog.api import one_node
-from catalog.api.one_node import Pairs
-from catalog.api.reading import FilePath, Names, as_list, noting
+from catalog.api.keywords import takes
+from catalog.api.one_node import NodeRequest
+from catalog.api.reading import Names, as_list, noting
 from catalog.common.errors import InputError
 from catalog.common.notes import Note
 from catalog.common.records import NOT_IN_RECORD, Record, plain
 from catalog.nodes import breakdown
 from catalog.nodes.breakdown import Breakdown, Rules
 from catalog.nodes.prices import PriceList, RegionPrice, price_list
-from catalog.nodes.question import NodeQuestion, answer
+from catalog.nodes.pricing import ON_DEMAND
+from catalog.nodes.question import answer
 
 
 @dataclass(frozen=True)
@@ -76,32 +78,23 @@ class Node(NodeColumns):
 
     @property
     def prices(self) -> tuple[RegionPrice, ...] | None:
-        """A price for each region. None unless `pricing` was given."""
+        """A price for each region. None unless `pricing` or `region` was given."""
         return self.price_list.regions if self.price_list else None
 
     def to_record(self) -> dict[str, Any]:
         return super().to_record() | ({"prices": plain(self.prices)} if self.price_list else {})
 
 
-def show(
-    instance_type: str | None = None,
-    *,
-    profile: str | None = None,
-    max_pods: int | None = None,
-    hugepages: str | None = None,
-    disk: str | None = None,
-    kube_reserved: Pairs | None = None,
-    system_reserved: Pairs | None = None,
-    eviction_hard: Pairs | None = None,
-    capacity_cpu: str | None = None,
-    capacity_memory: str | None = None,
-    region: Names | None = None,
-    pricing: str | None = None,
-    machines: FilePath | None = None,
-    profiles: FilePath | None = None,
-    release: str | None = None,
-) -> Node:
-    """What an instance type leaves for pods, and with `pricing` what it costs.
+@dataclass(frozen=True, kw_only=True)
+class ShowRequest(NodeRequest):
+    hugepages: str | None = None
+    region: Names | None = None
+    pricing: str | None = None
+
+
+@takes(ShowRequest)
+def show(request: ShowRequest) -> Node:
+    """What an instance type leaves for pods, and with `pricing` or `region` what it costs.
 
     >>> show("m5.large", profile="eks-bottlerocket").max_pods
     29
@@ -123,20 +116,20 @@ def show(
     Raises:
         CatalogError: If there is no release, or an argument cannot be used.
     """
-    if pricing is not None and not instance_type:
+    if request.pricing is not None and not request.instance_type:
         raise InputError("`pricing=` needs an instance type, such as m5.large.")
-    settings = one_node.overrides(max_pods, kube_reserved, system_reserved, eviction_hard)
-    question = NodeQuestion(
-        instance_type, profile, capacity_cpu, capacity_memory, hugepages, disk, settings
-    )
+    regions, pricing = as_list(request.region), request.pricing
+    if pricing is None and regions and request.instance_type:
+        pricing = ON_DEMAND
+    question = replace(request.question(), hugepages=request.hugepages)
     with noting() as notes:
-        connection, version = one_node.connect(notes, instance_type, release, machines, profiles)
+        connection, version = one_node.connect(request, notes)
         with connection:
             found = answer(connection, question)
             node, rules = found.node, found.profile
             prices = None
             if pricing is not None:
-                prices = price_list(connection, found.machine | node, as_list(region), pricing)
+                prices = price_list(connection, found.machine | node, regions, pricing)
     return Node(
         **{column.name: node[column.name] for column in fields(NodeColumns)},
         cpu_score=found.machine.get("cpu_score"),

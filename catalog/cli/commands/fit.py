@@ -8,8 +8,8 @@ from catalog.cli.commands.fit_options import (
     Survive,
     SurviveOption,
     option,
-    with_shared_options,
 )
+from catalog.cli.commands.shared import with_shared_options
 
 
 class Sort(StrEnum):

@@ -1,11 +1,8 @@
 """The options that `fit` and `plan` share."""
 
-import inspect
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import wraps
 from typing import Annotated, Any
 
 import typer
@@ -226,23 +223,3 @@ class SharedOptions:
         if self.files and "-" in self.files and sys.stdin.isatty():
             raise InputError("-f - reads standard input, and nothing is piped in.")
         return {name: value for name, value in vars(self).items() if name != "form"}
-
-
-def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command an option for each field of SharedOptions, its first parameter.
-
-    An option of the command's own takes the place of a shared one of its name.
-    """
-    _, *own = inspect.signature(command).parameters.values()
-    shared = dict(inspect.signature(SharedOptions).parameters)
-    for parameter in own:
-        shared.pop(parameter.name, None)
-
-    @wraps(command)
-    def run(**values: Any) -> None:
-        command(SharedOptions(**{name: values.pop(name) for name in shared}), **values)
-
-    parameters = [*shared.values(), *own]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    run.__dict__["__signature__"] = inspect.Signature(parameters)
-    return run

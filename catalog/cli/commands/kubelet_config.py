@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from catalog.cli.commands import node_options as options
-from catalog.cli.commands.own import MachinesOption, ProfilesOption
-from catalog.cli.render.output import Format, FormatOption, ReleaseOption
+from catalog.cli.commands.node_options import NodeOptions
+from catalog.cli.commands.shared import with_shared_options
+from catalog.cli.render.output import Format, FormatOption
 
 
 class ConfigFormat(StrEnum):
@@ -21,12 +21,13 @@ class ConfigFormat(StrEnum):
     karpenter = "karpenter"
 
 
+@with_shared_options
 def kubelet_config(
+    options: NodeOptions,
     target: Annotated[
         ConfigFormat,
         typer.Option("--for", case_sensitive=False, help="The tool that reads the configuration."),
     ],
-    instance_type: options.TypeArgument = None,
     profile: Annotated[
         str, typer.Option(help="The profile whose reservations to write.")
     ] = "tiered",
@@ -43,16 +44,6 @@ def kubelet_config(
             "since the kubelet would ignore it. Repeatable.",
         ),
     ] = None,
-    max_pods: options.MaxPodsOption = None,
-    disk: options.DiskOption = None,
-    kube_reserved: options.KubeReservedOption = None,
-    system_reserved: options.SystemReservedOption = None,
-    eviction_hard: options.EvictionHardOption = None,
-    capacity_cpu: options.CapacityCpuOption = None,
-    capacity_memory: options.CapacityMemoryOption = None,
-    machines: MachinesOption = None,
-    profiles: ProfilesOption = None,
-    release: ReleaseOption = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Write a kubelet's reservations as a configuration file.
@@ -63,20 +54,6 @@ def kubelet_config(
     from catalog.cli.render.kubelet_config import render
 
     config = kubelet_config(
-        target,
-        instance_type,
-        profile=profile,
-        local=local,
-        assignments=assignments or [],
-        max_pods=max_pods,
-        disk=disk,
-        kube_reserved=kube_reserved,
-        system_reserved=system_reserved,
-        eviction_hard=eviction_hard,
-        capacity_cpu=capacity_cpu,
-        capacity_memory=capacity_memory,
-        machines=machines,
-        profiles=profiles,
-        release=release,
+        **vars(options), target=target, profile=profile, local=local, assignments=assignments
     )
     render(config, form)

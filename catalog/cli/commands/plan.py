@@ -10,8 +10,8 @@ from catalog.cli.commands.fit_options import (
     Survive,
     SurviveOption,
     option,
-    with_shared_options,
 )
+from catalog.cli.commands.shared import with_shared_options
 from catalog.cli.render.messages import say_notes
 from catalog.cli.render.output import Format, print_json
 from catalog.common.errors import CatalogError, InputError
@@ -93,8 +93,6 @@ def plan(
     from catalog.cli.render.plan_markdown import print_page
     from catalog.cli.render.plan_text import print_plans
 
-    if current == "-" and "-" in (options.files or ()):
-        raise InputError("Only one of -f and --current can read standard input.")
     is_page = form is PlanFormat.markdown
     if is_page and (options.emit or options.placement or options.workloads):
         raise InputError(

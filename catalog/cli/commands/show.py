@@ -4,27 +4,26 @@ from typing import Annotated
 
 import typer
 
-from catalog.cli.commands import node_options as options
-from catalog.cli.commands.own import MachinesOption, ProfilesOption
-from catalog.cli.render.output import Format, FormatOption, ReleaseOption
+from catalog.cli.commands.node_options import (
+    PROFILE_HELP,
+    HugepagesOption,
+    NodeOptions,
+    PricingOption,
+)
+from catalog.cli.commands.shared import with_shared_options
+from catalog.cli.render.output import Format, FormatOption
 
 
+@with_shared_options
 def show(
-    instance_type: options.TypeArgument = None,
+    options: NodeOptions,
     profile: Annotated[
         str | None,
         typer.Option(
-            help=f"{options.PROFILE_HELP} Default: the cloud's managed Kubernetes, or else kubeadm."
+            help=f"{PROFILE_HELP} Default: the cloud's managed Kubernetes, or else kubeadm."
         ),
     ] = None,
-    max_pods: options.MaxPodsOption = None,
-    hugepages: options.HugepagesOption = None,
-    disk: options.DiskOption = None,
-    kube_reserved: options.KubeReservedOption = None,
-    system_reserved: options.SystemReservedOption = None,
-    eviction_hard: options.EvictionHardOption = None,
-    capacity_cpu: options.CapacityCpuOption = None,
-    capacity_memory: options.CapacityMemoryOption = None,
+    hugepages: HugepagesOption = None,
     region: Annotated[
         list[str] | None,
         typer.Option(
@@ -32,10 +31,7 @@ def show(
             "cheapest others."
         ),
     ] = None,
-    pricing: options.PricingOption = None,
-    machines: MachinesOption = None,
-    profiles: ProfilesOption = None,
-    release: ReleaseOption = None,
+    pricing: PricingOption = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Show what a type leaves for pods, and its price.
@@ -47,23 +43,9 @@ def show(
     from catalog.api.show import show
     from catalog.cli.render.show import render
 
-    if pricing is None and instance_type and form is Format.table:
+    if pricing is None and options.instance_type and form is Format.table:
         pricing = "on-demand"
     node = show(
-        instance_type,
-        profile=profile,
-        max_pods=max_pods,
-        hugepages=hugepages,
-        disk=disk,
-        kube_reserved=kube_reserved,
-        system_reserved=system_reserved,
-        eviction_hard=eviction_hard,
-        capacity_cpu=capacity_cpu,
-        capacity_memory=capacity_memory,
-        region=region,
-        pricing=pricing,
-        machines=machines,
-        profiles=profiles,
-        release=release,
+        **vars(options), profile=profile, hugepages=hugepages, region=region, pricing=pricing
     )
     render(node, form)
