@@ -76,7 +76,6 @@ def test_any_address_of_a_release_gives_an_exact_copy(origin, tmp_path, tail, ve
             assert contents(releases.store.local / "v1" / version) == contents(
                 origin / "v1" / version
             )
-            assert (releases.store.local / "index.html").exists()
 
 
 def test_progress_adds_up_to_the_whole(origin, releases):
@@ -284,3 +283,8 @@ def test_a_terminal_shows_a_progress_bar(origin):
     os.close(theirs)
     assert "Downloading" in shown
     assert "7.0/7.0 kB" in shown
+
+
+def test_the_command_puts_the_pages_beside_the_release(origin, home):
+    assert catalog("pull", origin).returncode == 0
+    assert (home / "releases" / "index.html").exists()
