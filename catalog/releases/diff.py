@@ -9,6 +9,8 @@ from catalog.common import database
 from catalog.common.errors import InputError
 from catalog.releases.open import Release
 
+PLACE = {"cloud": "varchar", "region": "varchar"}
+
 
 @contextmanager
 def between(old: Release | None, new: Release) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -27,7 +29,10 @@ def between(old: Release | None, new: Release) -> Iterator[duckdb.DuckDBPyConnec
         published.load(connection, old, "previous_")
         published.list_columns(connection, "mart_columns", new.tables)
         published.load(connection, new, "", ["changes"])
-        models.run(connection, ["changes"], given=marts().keys() - {"changes"})
+        places = (place.split("/") for place in new.facts.get("given_up", ()))
+        given_up = [dict(zip(PLACE, parts, strict=False)) for parts in places]
+        database.load(connection, "raw_given_up", PLACE, given_up, temporary=False)
+        models.run(connection, ["changes"], given={*marts(), "raw_given_up"} - {"changes"})
         yield connection
 
 

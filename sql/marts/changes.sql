@@ -56,6 +56,12 @@ explained as (
         found.*,
         case
             when found.kind = 'node_changed' then null
+            when exists (
+                select 1 from raw_given_up as given_up
+                where
+                    given_up.cloud = found.cloud
+                    and (given_up.region is null or given_up.region = found.region)
+            ) then 'gap'
             when causes.is_gap and found.kind not like '%_changed' then 'gap'
             when coalesce(causes.is_fresh, true) then 'provider'
             else 'rules'

@@ -205,7 +205,10 @@ def test_giving_up_public_places_is_a_change_and_no_move(start):
         "select distinct cloud, kind from changes where kind in ('type_removed', 'price_removed')"
     )
     assert set(nights.query(lost)) >= {("gcp", "type_removed"), ("aws", "price_removed")}
-    assert "moved between" not in invoke("diff")[2]
+    for releases in [], [open_release().facts["previous"]]:
+        _, changes, notes = invoke("diff", *releases, "--format", "json")
+        assert {change["cause"] for change in json.loads(changes)} == {"gap"}
+        assert "moved between" not in notes
 
 
 @pytest.mark.slow

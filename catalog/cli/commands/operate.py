@@ -7,6 +7,7 @@ import typer
 from catalog.cli.commands.run import INCOMPLETE
 from catalog.cli.render import status_text
 from catalog.cli.render.output import Format, FormatOption, ReleaseOption
+from catalog.common.wording import counted
 
 MOST_CHANGES_SHOWN = 40
 
@@ -98,4 +99,5 @@ def prune(
 
     releases, scrapes = maintenance.prune(keep, dry_run=dry_run)
     verb = "Would remove" if dry_run else "Removed"
-    print(f"{verb} {len(releases)} releases and {scrapes} scrapes.", *releases, sep="\n")
+    amounts = f"{counted(len(releases), 'release')} and {counted(scrapes, 'scrape')}"
+    print(f"{verb} {amounts}.", *releases, sep="\n")
