@@ -56,7 +56,7 @@ for command in (
     site.site,
     export_site.export_site,
 ):
-    app.command()(failures.explained()(command))
+    app.command(command.__name__.replace("_", "-"))(failures.explained()(command))
 
 
 def _print_version(asked: bool) -> None:
@@ -82,6 +82,9 @@ def options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Typer would build every command's options, though it runs only one.
+    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
     try:
         app(prog_name="catalog")
     except CatalogError as error:
