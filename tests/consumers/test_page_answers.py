@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.consumers.altered import altered
-from tests.consumers.answer_vectors import draw_question, planners_answer
+from tests.consumers.answer_vectors import SpeltQuestion, draw_question, planners_answer
 from tests.consumers.page_modules import about
 
 
@@ -45,6 +45,29 @@ def test_whole_answers_are_the_planners_at_full_size(js, full, tmp_path, monkeyp
     monkeypatch.setenv("CATALOG_RELEASES", str(full.releases.store))
     cases = compared(js, full, range(100, 130), tmp_path)
     assert sum(len(answer["ranked"]) for _, answer in cases) > 10_000
+
+
+def test_spot_costs_the_mean_of_the_pools_zones(js, sample, tmp_path, monkeypatch):
+    """The pool is in az1, az2 and az4. c5.xlarge has no price in az4, so the dearest stands in."""
+    release = altered(
+        sample,
+        tmp_path,
+        """
+        update rates set max_usd_per_hour = 0.9 where cloud = 'aws' and plan = 'spot';
+        update spot_prices set usd_per_hour = case zone
+            when 'use1-az1' then 0.1 when 'use1-az2' then 0.2 when 'use1-az4' then 0.6 else 0.9 end
+        where cloud = 'aws';
+        delete from spot_prices where instance_type = 'c5.xlarge' and zone = 'use1-az4'""",
+    )
+    monkeypatch.setenv("CATALOG_RELEASES", str(release.releases.store))
+    question = SpeltQuestion()
+    question.add("pod=500m,512Mi,30", cpu="500m", memory="512Mi", replicas=30)
+    question.add("cloud=aws,us-east-1,eks-al2023-managed", cloud=["aws"])
+    question.add("prices=spot&zones=3", spot=True, zone=["use1-az1", "use1-az2", "use1-az4"])
+    ranked = js("answer", release.releases.store.local, question.link)["ranked"]
+    assert ranked == [about(row) for row in planners_answer(question)["ranked"]]
+    hourly = {row["instance_type"]: row["usd_per_hour"] for row in ranked}
+    assert (hourly["c5.large"], hourly["c5.xlarge"]) == pytest.approx((0.3, 0.4))
 
 
 def test_the_prices_files_tell_no_zones_from_unknown_zones(sample, tmp_path):
