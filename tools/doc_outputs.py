@@ -45,7 +45,7 @@ class Example:
         if found.re is PROMPT:
             program, *arguments = shlex.split(found["code"])
             if program == "python":
-                return cls("python", arguments[-1], found["output"], None)
+                return cls("python", f"{arguments[-1]}\n", found["output"], None)
             return cls("sh", found["code"], found["output"], None)
         paragraphs = tuple(map(int, (found["paragraphs"] or "").split()))
         return cls(found["language"], found["code"], found["output"], paragraphs)
