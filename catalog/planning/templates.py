@@ -52,6 +52,7 @@ class Templates:
         self._zones_wanted = {w: _zones_wanted(w, index) for w in self.pods}
         self._has_zone_rules = any(self._zones_wanted.values())
         self._needed_daemons = needed_daemons(workloads)
+        self._reading = [each for each in filters.FILTERS if any(map(each.applies_to, self.pods))]
         self._verdicts: dict[Hashable, _Verdict] = {}
 
     def of(self, offer: Offer) -> NodeTemplate:
@@ -60,7 +61,7 @@ class Templates:
         key = (
             (offer.cloud, offer.profile, taints, is_named, self.labels.of(offer)),
             (offer.region, offer.zones) if is_zonal else None,
-            *[each.reads(offer) for each in filters.FILTERS],
+            *[each.reads(offer) for each in self._reading],
         )
         if key not in self._verdicts:
             self._verdicts[key] = self._judge(offer)

@@ -88,6 +88,10 @@ class Filter:
         """What had to be assumed to let the pods run there."""
         return ()
 
+    def applies_to(self, workload: Workload) -> bool:
+        """False where it passes these pods on any node, so that nothing need be read for them."""
+        return True
+
     def reads(self, offer: Offer) -> Hashable:
         """What those two read of `node.offer` beside its cloud and profile.
 

@@ -33,5 +33,8 @@ class VolumeBinding(Filter):
                 else:
                     yield f"whether the nodes can attach a {disk.type} volume"
 
+    def applies_to(self, workload: Workload) -> bool:
+        return bool(workload.disks)
+
     def reads(self, offer: Offer) -> Hashable:
         return volumes.attached_disks(offer.cloud, offer.instance_type, offer.vcpus)

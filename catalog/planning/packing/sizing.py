@@ -27,6 +27,7 @@ class PoolSizer:
         self.shapes = PodShapes(self.templates)
         self.demand = self.shapes.demand
         self.placer = Placer(self.shapes, rules)
+        self._bounds: dict[Hashable, int] = {}
         self._counts: dict[Hashable, int | None] = {}
         self._splits: dict[Hashable, ZoneSplit | ZoneShortfall] = {}
 
@@ -42,7 +43,10 @@ class PoolSizer:
 
     def lower_bound(self, template: NodeTemplate) -> int:
         """No single pool of the type has fewer nodes. Every pod must fit the template."""
-        return self._with_spares(template, self.demand.lower_bound(template.available))
+        key = template.available, len(template.zones), template.has_equal_zones
+        if key not in self._bounds:
+            self._bounds[key] = self._with_spares(template, self.demand.lower_bound(key[0]))
+        return self._bounds[key]
 
     estimate = lower_bound
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from catalog.common.quantity import MIB
@@ -16,6 +17,9 @@ from catalog.planning.refusals import Refusal
 from catalog.planning.scheduling.replay import Replay
 from catalog.planning.scheduling.sizing import ReplaySizer
 from catalog.planning.search.best_first import best_pools
+
+# About half of all types have the same room as another.
+_pods_on_a_node = lru_cache(maxsize=4096)(copies)
 
 
 class Figures(NamedTuple):
@@ -78,7 +82,8 @@ class Ranker:
     def rank(self, offers: Sequence[Offer], limit: int = 0) -> Ranking:
         self.node_filter.check_answered(offers)
         judged = {offer: self._judge(offer) for offer in offers}
-        able = [t for t in judged.values() if not t.refusal and not self._left_out_for(t)]
+        causes = {offer: self._left_out_for(template) for offer, template in judged.items()}
+        able = [t for t in judged.values() if not t.refusal and not causes[t.offer]]
         sized: list[Sized] = []
         replayer = _replayer(self.sizer)
         for template, pool in best_pools(able, replayer or self.sizer, self._score, limit):
@@ -86,8 +91,9 @@ class Ranker:
                 sized.append(Sized(template, pool, self.figures(template, pool)))
             elif not (replayer and 0 < limit <= len(sized)):  # It gives up on types beyond those.
                 judged[template.offer] = replace(template, refusal=NO_COUNT_WORKS)
-        sized += [Sized(t) for t in judged.values() if t.refusal and not self._left_out_for(t)]
-        left_out = [(cause, t) for t in judged.values() if (cause := self._left_out_for(t))]
+                causes[template.offer] = self._left_out_for(judged[template.offer])
+        sized += [Sized(t) for t in judged.values() if t.refusal and not causes[t.offer]]
+        left_out = [(cause, t) for t in judged.values() if (cause := causes[t.offer])]
         left_out.sort(key=lambda each: _size(each[1].offer))
         return Ranking(sized, left_out, len(offers) - len(left_out))
 
@@ -124,7 +130,7 @@ class Ranker:
         """How many times the nodes hold the demand: once, unless they are being filled."""
         if not self.fills_nodes:
             return 1
-        return nodes * copies(self.sizer.demand.shapes[0], template.available)
+        return nodes * _pods_on_a_node(self.sizer.demand.shapes[0], template.available)
 
     def _score(self, template: NodeTemplate, nodes: float) -> float:
         """What the types are ranked by. Lower is better."""
