@@ -110,6 +110,15 @@ class Spread(NamedTuple):
     counts_tainted_nodes: bool = True
 
 
+class Preference(NamedTuple):
+    """A soft rule about the pods in a node's host or zone. It only changes the node's score."""
+
+    pods: PodSelector
+    by_zone: bool
+    amount: int
+    """A spread's `maxSkew`, or an affinity's weight, which is negative for anti-affinity."""
+
+
 class HostPort(NamedTuple):
     number: int
     protocol: str = "TCP"

@@ -9,7 +9,7 @@ from catalog.common.wording import dollars
 from catalog.planning.cpu_scale import CpuScale
 from catalog.planning.model import ClusterPlan, Offer, Workload
 from catalog.planning.offers.markets import Market
-from catalog.planning.planner import ESTIMATE_EFFORT, Planner
+from catalog.planning.planner import ESTIMATE_EFFORT, Planner, saved_by
 from catalog.planning.search.pools import AS_CHEAP
 from catalog.planning.search.request import NoPlan
 
@@ -76,7 +76,7 @@ class SpeedPlanner:
             other = replace(self, planner=quick)._cheapest(workloads, choice.market.whole).plan
         except NoPlan:
             return choice
-        saving = max(0, choice.plan.ranking_usd_per_month - other.ranking_usd_per_month)
+        saving = saved_by(other, choice.plan)
         is_slower = not all(self._is_as_fast_as_today(pool.offer) for pool in other.pools)
         return choice._replace(slower_saving_usd_per_month=saving if is_slower else 0)
 

@@ -15,6 +15,7 @@ from catalog.planning.constraints import (
     HostPort,
     NodeSelector,
     PodSelector,
+    Preference,
     Spread,
     Storage,
     Taint,
@@ -65,6 +66,10 @@ class Workload:
     zone_anti_affinity: tuple[PodSelector, ...] = ()
     host_spreads: tuple[Spread, ...] = ()
     zone_spreads: tuple[Spread, ...] = ()
+    soft_spreads: tuple[Preference, ...] = ()
+    preferred_affinity: tuple[Preference, ...] = ()
+    has_unknown_preferences: bool = False
+    """It prefers certain nodes, or has a soft rule over something other than hosts or zones."""
     not_honoured: tuple[str, ...] = ()
     """Its hard requirements that no plan can evaluate."""
     is_platform_pod: bool = False

@@ -17,10 +17,14 @@ from catalog.planning.search.platform_pods import plan_with_platform_pods
 from catalog.planning.search.request import ClusterRequest, NoPlan
 from catalog.planning.search.stray_volumes import VolumeUsers
 
-ESTIMATE_EFFORT = 0.15
+ESTIMATE_EFFORT = 0.2
 """Planning again in full only to say what Arm would save would double the time."""
-FEW_NODES_TO_ESTIMATE = 5
-"""An estimate can be a node short, which in a cluster this small would double the saving."""
+
+
+def saved_by(other: ClusterPlan, plan: ClusterPlan) -> float:
+    """A month's saving, less any discount for sustained use that `other` gives up."""
+    lost = plan.sustained_use_discount_usd_per_month - other.sustained_use_discount_usd_per_month
+    return max(0, plan.ranking_usd_per_month - other.ranking_usd_per_month - max(0, lost))
 
 
 class RefusedSetting(NoPlan):
@@ -60,13 +64,11 @@ class Planner:
     ) -> ClusterPlan:
         if self.request.node_filter.architectures or self.request.node_filter.named_types:
             return plan
-        is_small = sum(pool.nodes for pool in plan.pools) <= FEW_NODES_TO_ESTIMATE
-        with_arm = replace(self.request, allows_arm=True, effort=1 if is_small else ESTIMATE_EFFORT)
+        with_arm = replace(self.request, allows_arm=True, effort=ESTIMATE_EFFORT)
         other = self._plan_for(with_arm, workloads, market)
         if other and all(pool.offer.architecture != "arm64" for pool in other.pools):
             other = plan
-        saving = max(0, plan.ranking_usd_per_month - other.ranking_usd_per_month) if other else None
-        return replace(plan, arm_saving_usd_per_month=saving)
+        return replace(plan, arm_saving_usd_per_month=saved_by(other, plan) if other else None)
 
     def with_peak(
         self, plan: ClusterPlan, now: Sequence[Workload], peak: Sequence[Workload], market: Market

@@ -50,6 +50,18 @@ def apart_from(app, topology="kubernetes.io/hostname", **fields):
     return {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}}
 
 
+def beside(app, topology="kubernetes.io/hostname", **fields):
+    return {"podAffinity": apart_from(app, topology, **fields)["podAntiAffinity"]}
+
+
+def preferably(affinity, weight=100):
+    """The soft form of what `apart_from` or `beside` gives."""
+    ((kind, rules),) = affinity.items()
+    (terms,) = rules.values()
+    weighted = [{"weight": weight, "podAffinityTerm": term} for term in terms]
+    return {kind: {"preferredDuringSchedulingIgnoredDuringExecution": weighted}}
+
+
 def on_nodes(*terms):
     """Each term is a list of (key, operator, values)."""
     selector = [

@@ -15,6 +15,8 @@ from tests.planning.cluster import wait_for
 ZONE, HOST = "topology.kubernetes.io/zone", "kubernetes.io/hostname"
 PODS = "/api/v1/namespaces/default/pods"
 REPLICA_SETS = "/apis/apps/v1/namespaces/default/replicasets"
+VOLUMES = "/api/v1/persistentvolumes"
+CLAIMS = "/api/v1/namespaces/default/persistentvolumeclaims"
 DAEMONS = "/api/v1/namespaces/kube-system/pods"
 AT_ONCE = "?gracePeriodSeconds=0"
 PATIENCE_SECONDS = 30
@@ -93,7 +95,8 @@ class Referee:
         self.cluster.connection.close()  # The server drops an idle one; the next call reopens it.
         self._add_nodes(self.nodes)
         for name, deployment in self.deployments.items():  # The scheduler spreads its pods by this.
-            spec = deployment["spec"] | {"selector": {"matchLabels": {"app": name}}}
+            template = deployment["spec"]["template"]
+            spec = {"template": template, "selector": {"matchLabels": {"app": name}}}
             made = self.cluster.create(REPLICA_SETS, thing("ReplicaSet", name, spec=spec))
             owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": name}
             self.owners[name] = owner | {"uid": made["metadata"]["uid"], "controller": True}
@@ -121,8 +124,8 @@ class Referee:
         for pod in self.cluster.pods("default"):
             weights[pod["spec"].get("nodeName")] += size(self._deployment_of(pod)) ** 2
         worst = max(self.nodes, key=weights.__getitem__)
-        zones = {name: each["metadata"]["labels"][ZONE] for name, (each, _) in self.nodes.items()}
-        self.lost = {n for n in zones if zones[n] == zones[worst]} if survive == "zone" else {worst}
+        in_its_zone = {name for name in self.nodes if self._zone_of(name) == self._zone_of(worst)}
+        self.lost = in_its_zone if survive == "zone" else {worst}
         for name in self.lost:
             self.cluster.call("DELETE", f"/api/v1/nodes/{name}")
             self.cluster.call("DELETE", f"{DAEMONS}/{name}{AT_ONCE}")
@@ -136,8 +139,8 @@ class Referee:
             displaced = [pod for pod in pods if pod["spec"].get("nodeName") in self.lost]
             for pod in displaced:
                 self.cluster.call("DELETE", f"{PODS}/{pod['metadata']['name']}{AT_ONCE}")
-            for deployment in sorted(map(self._deployment_of, displaced), key=size):
-                self._add_pod(deployment)
+            for pod in sorted(displaced, key=lambda pod: size(self._deployment_of(pod))):
+                self._add_pod(self._deployment_of(pod), self._zone_of(pod["spec"]["nodeName"]))
             pending.clear()
             pending.update(
                 p["metadata"]["labels"]["app"] for p in pods if "nodeName" not in p["spec"]
@@ -152,9 +155,31 @@ class Referee:
     def _deployment_of(self, pod):
         return self.deployments[pod["metadata"]["labels"]["app"]]
 
-    def _add_pod(self, deployment):
+    def _zone_of(self, node_name):
+        return self.nodes[node_name][0]["metadata"]["labels"][ZONE]
+
+    def _bound_claim(self, zone):
+        """What a provisioner leaves, once it has made a disk in the zone of a pod's first node."""
+        name = f"disk-{next(serial)}"
+        disk = {"accessModes": ["ReadWriteOnce"], "storageClassName": ""}
+        in_zone = {"matchExpressions": [{"key": ZONE, "operator": "In", "values": [zone]}]}
+        volume = disk | {
+            "capacity": {"storage": "1Gi"},
+            "csi": {"driver": "disk.example.com", "volumeHandle": name},
+            "nodeAffinity": {"required": {"nodeSelectorTerms": [in_zone]}},
+        }
+        self.cluster.create(VOLUMES, thing("PersistentVolume", name, spec=volume))
+        asked = disk | {"volumeName": name, "resources": {"requests": {"storage": "1Gi"}}}
+        claim = thing("PersistentVolumeClaim", name, spec=asked)
+        claim["metadata"]["annotations"] = {"pv.kubernetes.io/bind-completed": "yes"}
+        self.cluster.create(CLAIMS, claim)
+        return {"name": "data", "persistentVolumeClaim": {"claimName": name}}
+
+    def _add_pod(self, deployment, earlier_zone=None):
         app = deployment["metadata"]["name"]
         spec = deployment["spec"]["template"]["spec"]
+        if earlier_zone and "volumeClaimTemplates" in deployment["spec"]:
+            spec = spec | {"volumes": [self._bound_claim(earlier_zone)]}
         pod = thing("Pod", f"{app}-{next(serial)}", labels={"app": app}, spec=spec)
         pod["metadata"]["ownerReferences"] = [self.owners[app]]
         self.cluster.create(PODS, pod)

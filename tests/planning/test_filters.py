@@ -12,7 +12,7 @@ from catalog.planning.search.stray_volumes import VolumeUsers
 from catalog.platforms.volumes import disk_of
 from tests.planning.builders import (
     GI,
-    apart_from,
+    beside,
     container,
     controller,
     deployment,
@@ -158,10 +158,6 @@ def test_pods_beyond_a_nodes_addresses():
     assert (
         fit(deployment("host", 100, spec("10m", "8Mi", hostNetwork=True)), **node)[0]["nodes"] == 1
     )
-
-
-def beside(app, topology="kubernetes.io/hostname", **fields):
-    return {"podAffinity": apart_from(app, topology, **fields)["podAntiAffinity"]}
 
 
 def ranked(*objects, cpu=4000, **rules):

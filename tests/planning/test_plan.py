@@ -68,9 +68,11 @@ def test_spare_room(options, nodes):
 
 
 def test_the_platforms_deployments_need_room_too():
-    """Its four pods of 100m may all go to the emptiest node, which then holds only two of ours."""
-    (pool,) = pools("--type m5.large --survive none", [WEB]).values()
-    assert pool["nodes"] == 4
+    """A node's 1780m hold three pods of 590m, or two beside one of the platform's four pods."""
+    web = deployment("web", 9, spec("590m", "1Gi"))
+    assert pools(f"{M5} --survive none", [web])["general"]["nodes"] == 3
+    (pool,) = pools("--type m5.large --survive none", [web]).values()
+    assert pool["nodes"] == 5
     assert "kube-system/Deployment/coredns" in pool["workloads"]
 
 
@@ -92,14 +94,16 @@ def test_each_cloud_gets_a_plan_with_pools_of_their_own():
     assert len(pools("--cloud aws --max-pools 1", SHOP)) == 1
 
 
-def test_cpu_heavy_and_memory_heavy_pods_are_not_split_over_types():
-    """Nothing keeps the CPU-heavy pods from taking the cores of the nodes that have the memory."""
+def test_a_split_must_save_over_five_per_cent():
     mix = [
         deployment("cpu", 300, spec("1800m", "1Gi")),
         deployment("ram", 100, spec("200m", "12Gi")),
     ]
-    chosen = pools("--family c6i,r6i --arch amd64", mix).values()
-    assert {pool["instance_type"][0] for pool in chosen} == {"r"}
+    (split,), (single,) = (
+        plans(f"--family c6i,r6i --arch amd64 --max-pools {most}", mix) for most in (2, 1)
+    )
+    assert {pool["instance_type"][0] for pool in split["pools"]} == {"c", "r"}
+    assert split["usd_per_month"] < 0.95 * single["usd_per_month"]
 
 
 def test_arm_only_where_it_is_asked_for():

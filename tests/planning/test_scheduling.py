@@ -12,6 +12,7 @@ from catalog.planning.packing.sizing import PoolSizer
 from catalog.planning.rules import PoolRules
 from catalog.planning.scheduling import scores
 from catalog.planning.scheduling.cluster import Cluster, EmptyNodes
+from catalog.planning.scheduling.preferences import DEFAULT_SPREADS, soft_rules
 from catalog.planning.scheduling.replay import Replay
 from catalog.planning.scheduling.scheduler import Scheduler, Scoring
 from catalog.planning.scheduling.sizing import ReplaySizer
@@ -48,7 +49,8 @@ def test_the_resource_scores_of_a_worked_example():
 
 
 def test_the_spreading_of_a_worked_example():
-    assert scores.spreading([(2, 2), (1, 1), (0, 0)], hosts=3, zones=3) == [50, 75, 100]
+    weighted = scores.by_peers(DEFAULT_SPREADS, ((2, 1, 0), (2, 1, 0)), hosts=3, zones=3)
+    assert weighted == [2 * 50, 2 * 75, 2 * 100]
 
 
 def sized(*objects, node=None, zones=ZONES, survive="none"):
@@ -161,6 +163,47 @@ def test_the_scheduler_keeps_every_rule(seed):
             assert max(by_host) - min(by_host) <= rule.max_skew
         for rule in workload.zone_spreads:
             assert max(by_zone.values()) - min(by_zone.values()) <= rule.max_skew
+
+
+class InNodeOrder(Scheduler):
+    """Breaks each tie by the node's number."""
+
+    def _scored(self, workload, nodes):
+        return [(score + node / 1000, node) for score, node in super()._scored(workload, nodes)]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_pods_that_come_together_go_where_they_would_one_by_one(seed):
+    templates = PoolSizer(read(*team(seed, has_rules=True)), PoolRules(zones=ZONES)).templates
+    pool = Pool.balanced(templates.of(offer(16_000, 64 * GI, 20, gpus=1)), 3 + seed % 9)
+    cluster, scoring = Cluster([pool], EmptyNodes(templates)), Scoring(True, seed % 2)
+    together, singly = (InNodeOrder(cluster, scoring, lambda: 0) for _ in range(2))
+    for workload, rules in templates.peer_rules.items():
+        left = together.schedule(workload, workload.replicas, rules)
+        assert left == sum(singly.schedule(workload, 1, rules) for _ in range(workload.replicas))
+    assert together.placed == singly.placed
+
+
+def test_only_pods_that_the_scheduler_is_sure_to_spread_are_spread_in_every_trial():
+    prefers = {"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "preference": {}}]}
+    workloads = read(
+        deployment("web", 3),
+        controller("Job", "batch", parallelism=3),
+        deployment("choosy", 3, spec(affinity={"nodeAffinity": prefers})),
+        deployment("strict", 3, spec(topologySpreadConstraints=[spread("strict")])),
+    )
+    for of_all, spread_ones in ((False, {"web"}), (True, {"web", "batch", "choosy"})):
+        rules = soft_rules(workloads, spreads_all_pods=of_all)
+        assert {each.key[2] for each in workloads if rules[each]} == spread_ones
+
+
+def test_the_cloud_may_put_a_pools_extra_node_in_any_zone():
+    rules = PoolRules(zones=ZONES)
+    templates = PoolSizer(read(deployment("web", 3, spec("1"))), rules).templates
+    main, side = (Pool.balanced(templates.of(offer(cpu)), n) for cpu, n in ((4000, 4), (2000, 1)))
+    turned = (Cluster([main, side], EmptyNodes(templates), turn=turn) for turn in range(3))
+    seen = {tuple(map(cluster.zone_of.count, ZONES)) for cluster in turned}
+    assert seen == {(3, 1, 1), (2, 2, 1), (2, 1, 2)}
 
 
 @pytest.mark.parametrize("seed", (1, 2))

@@ -23,7 +23,7 @@ class Node(NamedTuple):
     """The user asked for its type or family by name."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PeerRule:
     """Limits how many of certain pods a node's *domain*, its host or its zone, may already hold.
 

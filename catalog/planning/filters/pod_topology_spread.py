@@ -9,7 +9,7 @@ from catalog.planning.filters.node_affinity import first_unmet
 from catalog.planning.model import Workload
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WithinSkew(PeerRule):
     """With the pod, its domain holds at most `maxSkew` more peers than the emptiest one."""
 

@@ -114,6 +114,9 @@ def make_workload(source: PodSource, admission: Admission, notes: Notes) -> Work
         zone_anti_affinity=topology.anti_affinity(by_zone=True),
         host_spreads=topology.spreads(by_zone=False),
         zone_spreads=topology.spreads(by_zone=True),
+        soft_spreads=topology.soft_spreads(),
+        preferred_affinity=topology.preferred_affinity(),
+        has_unknown_preferences=topology.has_unknown_preferences(),
         not_honoured=not_honoured,
     )
 

@@ -88,9 +88,14 @@ class PodTerm(ApiStruct, frozen=True):
     mismatch_label_keys: list[str] | None = None
 
 
+class WeightedPodTerm(ApiStruct, frozen=True):
+    weight: int = 0
+    pod_affinity_term: PodTerm | None = None
+
+
 class PodAffinity(ApiStruct, frozen=True):
     required_during_scheduling_ignored_during_execution: list[PodTerm] | None = None
-    preferred_during_scheduling_ignored_during_execution: Any = None
+    preferred_during_scheduling_ignored_during_execution: list[WeightedPodTerm] | None = None
 
 
 class Affinity(ApiStruct, frozen=True):

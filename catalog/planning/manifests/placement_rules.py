@@ -13,6 +13,7 @@ from catalog.planning.constraints import (
     HostPort,
     NodeSelector,
     PodSelector,
+    Preference,
     Requirement,
     Spread,
     Term,
@@ -41,9 +42,7 @@ class TopologyRules:
     def affinity(self, *, by_zone: bool) -> tuple[PodSelector, ...]:
         """A key other than a zone's or a region's is treated as the host name, which meets it."""
         return tuple(
-            self._pods(term.label_selector, self._namespaces(term), self._label_keys(term))
-            if term.label_selector
-            else NO_PODS
+            self._term_pods(term)
             for term in self._affinity_terms()
             if _is_zone(term.topology_key) == by_zone
         )
@@ -63,11 +62,7 @@ class TopologyRules:
     def spreads(self, *, by_zone: bool) -> tuple[Spread, ...]:
         return tuple(
             Spread(
-                self._pods(
-                    rule.label_selector,
-                    (self.namespace,),
-                    self._own_labels("In", rule.match_label_keys),
-                ),
+                self._spread_pods(rule),
                 rule.max_skew,
                 rule.min_domains or 1,
                 counts_unselected_nodes=rule.node_affinity_policy == "Ignore",
@@ -78,27 +73,41 @@ class TopologyRules:
             and (_is_zone(rule.topology_key) if by_zone else rule.topology_key == HOSTNAME)
         )
 
+    def soft_spreads(self) -> tuple[Preference, ...]:
+        return tuple(
+            Preference(self._spread_pods(rule), _is_zone(rule.topology_key), rule.max_skew)
+            for rule in self._soft_spreads()
+            if _is_host_or_zone(rule.topology_key)
+        )
+
+    def preferred_affinity(self) -> tuple[Preference, ...]:
+        return tuple(
+            Preference(self._term_pods(term), _is_zone(term.topology_key), weight)
+            for term, weight in self._preferred_terms()
+            if _is_host_or_zone(term.topology_key)
+        )
+
+    def has_unknown_preferences(self) -> bool:
+        nodes = self.spec.affinity and self.spec.affinity.node_affinity
+        keys = [rule.topology_key for rule in self._soft_spreads()]
+        keys += [term.topology_key for term, _ in self._preferred_terms()]
+        prefers_nodes = nodes and nodes.preferred_during_scheduling_ignored_during_execution
+        return bool(prefers_nodes) or not all(map(_is_host_or_zone, keys))
+
     def not_honoured(self) -> Iterator[str]:
         for term in self._affinity_terms():
-            if term.topology_key != HOSTNAME and not _is_zone(term.topology_key):
+            if not _is_host_or_zone(term.topology_key):
                 yield f"pod affinity by {term.topology_key} (the pods only get room on one node)"
         for term in self._anti_affinity_terms():
-            if term.topology_key != HOSTNAME and not _is_zone(term.topology_key):
+            if not _is_host_or_zone(term.topology_key):
                 yield f"anti-affinity by {term.topology_key} (the pods only get different nodes)"
         for rule in self._hard_spreads():
-            if rule.topology_key != HOSTNAME and not _is_zone(rule.topology_key):
+            if not _is_host_or_zone(rule.topology_key):
                 yield f"topology spread by {rule.topology_key}"
 
     def remarks(self) -> Iterator[str]:
-        affinity = self.spec.affinity or api.Affinity()
-        rules = affinity.node_affinity, affinity.pod_affinity, affinity.pod_anti_affinity
-        has_soft_spread = len(self._hard_spreads()) < len(
-            self.spec.topology_spread_constraints or ()
-        )
-        if has_soft_spread or any(
-            rule and rule.preferred_during_scheduling_ignored_during_execution for rule in rules
-        ):
-            yield "Preferred affinities and soft spreads are ignored, as they never block a pod"
+        if self.has_unknown_preferences():
+            yield "Preferred nodes and unknown topologies are ignored, as they never block a pod"
         for term in self._anti_affinity_terms():
             if term.namespace_selector not in (None, api.LabelSelector()):
                 yield "Anti-affinity with a namespaceSelector is applied to every namespace"
@@ -128,6 +137,29 @@ class TopologyRules:
         rules = self.spec.topology_spread_constraints or ()
         return [rule for rule in rules if rule.when_unsatisfiable != "ScheduleAnyway"]
 
+    def _soft_spreads(self) -> list[api.SpreadConstraint]:
+        rules = self.spec.topology_spread_constraints or ()
+        return [rule for rule in rules if rule.when_unsatisfiable == "ScheduleAnyway"]
+
+    def _preferred_terms(self) -> Iterator[tuple[api.PodTerm, int]]:
+        affinity = self.spec.affinity or api.Affinity()
+        for rules, sign in ((affinity.pod_affinity, 1), (affinity.pod_anti_affinity, -1)):
+            listed = rules and rules.preferred_during_scheduling_ignored_during_execution
+            for each in listed or ():
+                if each.pod_affinity_term:
+                    yield each.pod_affinity_term, sign * each.weight
+
+    def _term_pods(self, term: api.PodTerm) -> PodSelector:
+        if not term.label_selector:
+            return NO_PODS
+        return self._pods(term.label_selector, self._namespaces(term), self._label_keys(term))
+
+    def _spread_pods(self, rule: api.SpreadConstraint) -> PodSelector:
+        if not rule.label_selector:
+            return NO_PODS
+        more = self._own_labels("In", rule.match_label_keys)
+        return self._pods(rule.label_selector, (self.namespace,), more)
+
     def _own_labels(self, operator: str, keys: Iterable[str] | None) -> Term:
         return tuple(
             Requirement(key, operator, (self.labels[key],))
@@ -148,6 +180,10 @@ class TopologyRules:
 
 def _is_zone(topology_key: str) -> bool:
     return LABEL_ALIASES.get(topology_key, topology_key) in ZONE_LABELS
+
+
+def _is_host_or_zone(topology_key: str) -> bool:
+    return topology_key == HOSTNAME or _is_zone(topology_key)
 
 
 def tolerations(given: Iterable[api.PodToleration] | None) -> tuple[Toleration, ...]:

@@ -1,6 +1,8 @@
 """The empty nodes of some pools, numbered from 0, and which of them each pod may use."""
 
+from collections import deque
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from catalog.planning import filters
@@ -8,8 +10,11 @@ from catalog.planning.constraints import UNKNOWN, Zone
 from catalog.planning.filters.base import Node, PeerRule
 from catalog.planning.model import NodeTemplate, Pool, Workload
 from catalog.planning.resources import CPU, EPHEMERAL_STORAGE, MEMORY, Resources, fits
+from catalog.planning.scheduling.preferences import soft_rules
 from catalog.planning.templates import Templates
 from catalog.platforms.labels import is_users_label
+
+NO_DOMAIN = -1
 
 
 class EmptyNode(NamedTuple):
@@ -26,6 +31,9 @@ class EmptyNodes:
 
     def __init__(self, templates: Templates) -> None:
         self.templates = templates
+        self.soft_rules = {
+            of_all: soft_rules(templates.pods, spreads_all_pods=of_all) for of_all in (False, True)
+        }
         self._known: dict[tuple[NodeTemplate, Zone], EmptyNode] = {}
 
     def of(self, template: NodeTemplate, zone: Zone) -> EmptyNode:
@@ -66,25 +74,36 @@ class EmptyNodes:
 class Domains(NamedTuple):
     """The hosts or zones over which a rule counts pods."""
 
-    of_node: list[int | None]
-    """Each node's domain, numbered from 0. None for a node that the rule does not count."""
+    of_node: Sequence[int]
+    """Each node's domain, numbered from 0. NO_DOMAIN for a node that the rule does not count."""
     size: int
 
 
 class Cluster:
-    def __init__(self, pools: Sequence[Pool], empty_nodes: EmptyNodes, margin: float = 0) -> None:
-        """`margin` is a share of each node's CPU and memory that pods do not get."""
+    def __init__(
+        self, pools: Sequence[Pool], empty_nodes: EmptyNodes, margin: float = 0, turn: int = 0
+    ) -> None:
+        """`margin` is a share of each node's CPU and memory that pods do not get.
+
+        The cloud chooses which of a pool's zones get its extra nodes. Each `turn` moves them on,
+        by another distance in each pool.
+        """
         self._pools, self._empty_nodes = pools, empty_nodes
         self.requests = empty_nodes.templates.resources.requests
         self.peer_rules = empty_nodes.templates.peer_rules
+        self.soft_rules = empty_nodes.soft_rules
         self.nodes: list[EmptyNode] = []
         self.pool_of: list[int] = []
         self.alike: list[tuple[EmptyNode, range]] = []
         """The nodes of each pool in each zone."""
         amounts: list[Sequence[int]] = []
+        shift = 0
         # In a fixed order, so that a trial goes the same way however the pools are listed.
         for at, pool in sorted(enumerate(pools), key=lambda each: _identity(each[1])):
-            for zone, count in pool.nodes_by_zone.items():
+            counts = deque(pool.nodes_by_zone.values())
+            if min(counts) < max(counts):
+                counts.rotate(shift := shift + turn)
+            for zone, count in zip(pool.nodes_by_zone, counts, strict=True):
                 empty, first = empty_nodes.of(pool.template, zone), len(self.nodes)
                 self.alike.append((empty, range(first, first + count)))
                 self.nodes += [empty] * count
@@ -93,14 +112,17 @@ class Cluster:
         self.available = list(zip(*amounts, strict=True))
         """For each resource, what each node has."""
         self.zone_of = [each.node.zone for each in self.nodes]
+        zones = list(dict.fromkeys(self.zone_of))
+        self.zones = Domains([zones.index(zone) for zone in self.zone_of], len(zones))
+        self.hosts = Domains(range(len(self.nodes)), len(self.nodes))
         offers = [each.node.offer for each in self.nodes]
         self.allocatable = [
             (max(1, offer.available_cpu_millicores), max(1, offer.available_memory_bytes))
             for offer in offers
         ]
         self._usable: dict[Workload, list[int]] = {}
-        self._counted: dict[PeerRule, tuple[range, ...]] = {}
-        self._domains: dict[tuple[bool, tuple[range, ...], tuple[int, ...]], Domains] = {}
+        self._counted: dict[PeerRule, tuple[bool, ...]] = {}
+        self._domains: dict[tuple[bool, tuple[bool, ...], tuple[int, ...]], Domains] = {}
 
     def _less(self, margin: float, empty: EmptyNode) -> Sequence[int]:
         """No margin takes away the room for a node's largest pod."""
@@ -126,24 +148,21 @@ class Cluster:
             if workload in self._empty_nodes.of(pool.template, zone).takes
         }
 
-    def counted(self, rule: PeerRule) -> tuple[range, ...]:
-        if (counted := self._counted.get(rule)) is None:
-            counted = tuple(nodes for empty, nodes in self.alike if rule.counts_on(empty.node))
-            self._counted[rule] = counted
-        return counted
-
     def domains(self, rule: PeerRule, lost: tuple[int, ...]) -> Domains:
         """A lost node has left the cluster, so it is in no domain."""
-        counted = self.counted(rule)
+        if (counted := self._counted.get(rule)) is None:
+            counted = tuple(rule.counts_on(empty.node) for empty, _ in self.alike)
+            self._counted[rule] = counted
         key = rule.by_zone, counted, lost
-        if key not in self._domains:
+        if (domains := self._domains.get(key)) is None:
             numbers: dict[int | Zone, int] = {}
-            of_node: list[int | None] = [None] * len(self.nodes)
-            for node in {node for nodes in counted for node in nodes}.difference(lost):
+            of_node = [NO_DOMAIN] * len(self.nodes)
+            nodes = {node for _, alike in compress(self.alike, counted) for node in alike}
+            for node in nodes.difference(lost):
                 domain = self.zone_of[node] if rule.by_zone else node
                 of_node[node] = numbers.setdefault(domain, len(numbers))
-            self._domains[key] = Domains(of_node, len(numbers))
-        return self._domains[key]
+            domains = self._domains[key] = Domains(of_node, len(numbers))
+        return domains
 
 
 def _identity(pool: Pool) -> tuple[str, ...]:

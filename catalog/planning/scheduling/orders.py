@@ -7,7 +7,7 @@ from typing import NamedTuple
 from catalog.planning.constraints import Zone
 from catalog.planning.model import Workload
 
-MOST_TURNS = 200
+MOST_TURNS = 120
 """Controllers that run at once take turns. More turns than this cost time and find no more."""
 
 
@@ -42,17 +42,33 @@ def shuffled(arrivals: Sequence[Arrival], size: Size, rng: Random) -> list[Arriv
     return rng.sample(arrivals, len(arrivals))
 
 
+def as_listed(arrivals: Sequence[Arrival], size: Size, rng: Random) -> list[Arrival]:
+    return list(arrivals)
+
+
 def in_turns(arrivals: Sequence[Arrival], size: Size, rng: Random) -> list[Arrival]:
     """As when everything is applied at once, and the controllers create their pods together."""
     step = 1 + sum(arrival.pods for arrival in arrivals) // MOST_TURNS
-    turns = [
+    return [
         Arrival(workload, min(step, pods - done), zone)
+        for done in range(0, max((arrival.pods for arrival in arrivals), default=0), step)
         for workload, pods, zone in arrivals
-        for done in range(0, pods, step)
+        if done < pods
     ]
-    return shuffled(turns, size, rng)
 
 
-CREATION = (smallest_first, largest_first, roughly_smallest_first, in_turns, shuffled)
+def in_shuffled_turns(arrivals: Sequence[Arrival], size: Size, rng: Random) -> list[Arrival]:
+    return shuffled(in_turns(arrivals, size, rng), size, rng)
+
+
+CREATION = (
+    smallest_first,
+    largest_first,
+    in_turns,
+    roughly_smallest_first,
+    in_shuffled_turns,
+    as_listed,
+    shuffled,
+)
 AFTER_A_LOSS = (smallest_first, smallest_first, roughly_smallest_first)
 """The lengths have no common factor, so the trials go through every pair."""

@@ -4,27 +4,31 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from operator import truediv
 from random import Random
 
 from catalog.planning.constraints import Zone
 from catalog.planning.filters.base import Apart
 from catalog.planning.model import PlannedNode, Pool, Survive, Workload
-from catalog.planning.resources import VOLUMES
+from catalog.planning.resources import CPU, VOLUMES
 from catalog.planning.scheduling import orders
 from catalog.planning.scheduling.cluster import Cluster, EmptyNodes
 from catalog.planning.scheduling.orders import Arrival
 from catalog.planning.scheduling.scheduler import Scheduler, Scoring
 from catalog.planning.templates import Templates
 
-MOST_TRIALS, LEAST_TRIALS = 140, 3
-STEPS_TO_CONFIRM = 170_000
-"""Of 15 teams' pools that passed 6 trials, 28 trials failed 6. So a cluster gets as many as this
-pays for, which is about half a second."""
+MOST_TRIALS, LEAST_TRIALS = 70, 3
+"""Of 210 teams' pools that passed 22 trials, 0.9% failed a fresh one. After 70, 0.2% did."""
+STEPS_TO_CONFIRM = 130_000
+"""A cluster gets as many trials as this pays for, which is about a quarter of a second."""
 FEW_TRIALS, MARGIN = 24, 0.05
 """A cluster too large for that many must pass with MARGIN ÷ trials of each node unused."""
 MOST_NODES_LOST = 7
 """In one trial, each by itself. Losing every node of a large cluster would take quadratic time."""
+MOST_LEAN = 6
+"""Which pod is the larger is a matter of view, so later trials weigh CPU up to this many times
+more, or less, than the other resources."""
 STEPS_TO_QUEUE, STEPS_TO_BIND = 8, 8
 """What it costs to start on a workload and to bind a pod, where scoring a node costs one step."""
 
@@ -43,7 +47,7 @@ class Replay:
     def __init__(
         self, templates: Templates, effort: float = 1, excused: frozenset[Workload] = frozenset()
     ) -> None:
-        """An `effort` under 1 runs fewer trials, for an estimate that nobody will create.
+        """An `effort` under 1 pays for fewer trials, for an estimate that nobody will create.
 
         The pods of `excused` workloads need only room, where their rules would leave none.
         """
@@ -60,18 +64,22 @@ class Replay:
     def excusing(self, workload: Workload) -> "Replay":
         return Replay(self.templates, self.effort, self.excused | {workload})
 
-    def trials(self, pools: Sequence[Pool]) -> int:
-        """How many it takes to confirm the pools."""
-        return math.ceil(self.effort * self._affordable_trials(pools))
+    def trials(self, pools: Sequence[Pool], share: float = 1) -> int:
+        """How many it takes to confirm the pools, or how many a `share` of that work pays for."""
+        return self._affordable_trials(pools, share * self.effort)
 
-    def _affordable_trials(self, pools: Sequence[Pool]) -> int:
+    def steps_of_a_trial(self, pools: Sequence[Pool]) -> int:
         nodes, workloads = sum(pool.nodes for pool in pools), len(self.templates.pods)
         steps = workloads * (STEPS_TO_QUEUE + nodes) + self.pods * STEPS_TO_BIND
         if self.templates.rules.survive is not Survive.none:
             displaced = self.pods * min(1, MOST_NODES_LOST / nodes)
             queued = min(displaced, workloads * min(nodes, MOST_NODES_LOST))
             steps += int(queued * (STEPS_TO_QUEUE + nodes) + displaced * STEPS_TO_BIND)
-        return max(LEAST_TRIALS, min(MOST_TRIALS, STEPS_TO_CONFIRM // (steps or 1)))
+        return steps or 1
+
+    def _affordable_trials(self, pools: Sequence[Pool], effort: float = 1) -> int:
+        affordable = max(LEAST_TRIALS, STEPS_TO_CONFIRM // self.steps_of_a_trial(pools))
+        return min(MOST_TRIALS, math.ceil(effort * affordable))
 
     def confirm(self, pools: Sequence[Pool]) -> Outcome:
         return self.run(pools, range(self.trials(pools)))
@@ -96,10 +104,10 @@ class Replay:
         """Stops at the first trial that fails. With `watched`, only those pods can fail one."""
         if self.is_sure(pools):
             return Outcome()
-        cluster = self._cluster(pools)
-        stranded, size = Counter[Workload](), self._sizes(cluster).__getitem__
+        stranded, cluster = Counter[Workload](), cache(lambda turn: self._cluster(pools, turn))
+        turns = max(len(pool.nodes_by_zone) for pool in pools) if len(pools) > 1 else 1
         for number in trials:
-            trial = _Trial(self, cluster, number, size, watched)
+            trial = _Trial(self, cluster(number // 2 % turns), number, watched)
             if failure := trial.run():
                 return failure
             stranded |= trial.stranded
@@ -108,7 +116,7 @@ class Replay:
     def placement(self, pools: Sequence[Pool]) -> list[PlannedNode]:
         """Where the first trial puts the pods, on pools that have passed."""
         cluster = self._cluster(pools)
-        trial = _Trial(self, cluster, 0, self._sizes(cluster).__getitem__, None)
+        trial = _Trial(self, cluster, 0, None)
         trial.create()
         held: list[list[tuple[Workload, int]]] = [[] for _ in cluster.nodes]
         for workload in sorted(trial.scheduler.placed, key=lambda workload: workload.key):
@@ -136,37 +144,21 @@ class Replay:
         lost = {Survive.none: 0, Survive.node: on_one_node, Survive.zone: max(places.values())}
         return places.total() - lost[self.templates.rules.survive] >= self.pods
 
-    def _cluster(self, pools: Sequence[Pool]) -> Cluster:
+    def _cluster(self, pools: Sequence[Pool], turn: int = 0) -> Cluster:
         trials = self._affordable_trials(pools)
-        return Cluster(pools, self.empty_nodes, MARGIN / trials if trials < FEW_TRIALS else 0)
-
-    def _sizes(self, cluster: Cluster) -> dict[Workload, float]:
-        """The largest share that a pod takes of any of the cluster's resources.
-
-        A pod that rules keep off some nodes counts as larger.
-        """
-        has = [sum(amounts) or 1 for amounts in cluster.available]
-        return {
-            workload: max(map(truediv, cluster.requests[workload], has))
-            * (2 if cluster.peer_rules[workload] else 1)
-            for workload in self.templates.pods
-        }
+        return Cluster(pools, self.empty_nodes, MARGIN / trials if trials < FEW_TRIALS else 0, turn)
 
 
 class _Trial:
     """One order of creation, and then each loss in turn. Its number settles all its choices."""
 
     def __init__(
-        self,
-        replay: Replay,
-        cluster: Cluster,
-        number: int,
-        size: orders.Size,
-        watched: Collection[Workload] | None,
+        self, replay: Replay, cluster: Cluster, number: int, watched: Collection[Workload] | None
     ) -> None:
         self.replay, self.cluster, self.number = replay, cluster, number
-        self.size, self.watched, self.rng = size, watched, Random(number)
-        scoring = Scoring(spreads=number % 7 not in (2, 6), rewards_balance_gained=number % 4 > 1)
+        self.watched, self.rng = watched, Random(number)
+        self.size = self._sizes().__getitem__
+        scoring = Scoring(spreads_all_pods=number % 2 == 1, rewards_balance_gained=number % 4 > 1)
         self.scheduler = Scheduler(cluster, scoring, self.rng.random)
         self.stranded = Counter[Workload]()
 
@@ -187,6 +179,21 @@ class _Trial:
         order = orders.CREATION[self.number % len(orders.CREATION)]
         arrivals = [Arrival(w, w.replicas) for w in self.replay.templates.pods]
         return self._settle(self.scheduler, order(arrivals, self.size, self.rng), ())
+
+    def _sizes(self) -> dict[Workload, float]:
+        """The largest share that a pod takes of any of the cluster's resources.
+
+        A pod that rules keep off some nodes counts as larger.
+        """
+        cluster = self.cluster
+        has = [float(sum(amounts) or 1) for amounts in cluster.available]
+        if self.number >= len(orders.CREATION):
+            has[CPU] *= MOST_LEAN ** self.rng.uniform(-1, 1)
+        return {
+            workload: max(map(truediv, cluster.requests[workload], has))
+            * (2 if cluster.peer_rules[workload] else 1)
+            for workload in self.replay.templates.pods
+        }
 
     def _settle(
         self, scheduler: Scheduler, arrivals: list[Arrival], stranded: Collection[Workload]

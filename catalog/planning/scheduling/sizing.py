@@ -1,6 +1,5 @@
 """How many nodes of a type it takes for the pods to pass the replay."""
 
-import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -11,8 +10,8 @@ from catalog.planning.packing.sizing import FEW_NODES, PoolSizer
 from catalog.planning.resources import ceil_div, fits
 from catalog.planning.scheduling.replay import Outcome, Replay
 
-SCREENING_SHARE = 1 / 10
-"""Of the trials that confirm a pool."""
+SCREENING_EFFORT = 0.06
+"""A screening pays for this share of the work that confirms a pool."""
 LARGER_THAN_ANY = 2**62
 COUNT_STEP = 1.01
 """Beyond FEW_NODES, the counts that are tried are this far apart."""
@@ -33,12 +32,12 @@ class ReplaySizer:
         self._bounds: dict[NodeTemplate, int] = {}
         self._too_small: dict[Hashable, list[Sequence[int]]] = {}
 
-    def trials(self, pools: Sequence[Pool]) -> int:
-        return self.replay.trials([*pools, *self.beside])
+    def trials(self, pools: Sequence[Pool], share: float = 1) -> int:
+        return self.replay.trials([*pools, *self.beside], share)
 
     def passes(self, pools: Sequence[Pool]) -> bool:
         """The screening. Pools that have failed to be confirmed fail it too."""
-        return not self.outcome(pools, math.ceil(self.trials(pools) * SCREENING_SHARE)).pending
+        return not self.outcome(pools, self.trials(pools, SCREENING_EFFORT)).pending
 
     def confirms(self, pools: Sequence[Pool]) -> bool:
         return not self.outcome(pools, self.trials(pools)).pending

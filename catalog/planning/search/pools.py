@@ -18,7 +18,7 @@ SPLIT_MUST_COST = 0.95
 SENSIBLE_NODES = range(3, 101)
 FIRST_CEILING = 1.1
 """The first round looks no further than this multiple of the lowest estimate."""
-STEPS_TO_SEARCH = 400_000
+STEPS_TO_SEARCH = 300_000
 """After this many steps of replay no more types are tried. Only a large cluster gets that far."""
 STEPS_TO_GIVE_UP = 30_000_000
 

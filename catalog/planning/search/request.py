@@ -19,7 +19,7 @@ class ClusterRequest:
     shares_accelerators: bool = False
     """Pods that request no accelerator may run on nodes that have one."""
     effort: float = 1
-    """Under 1, the plan is only an estimate: it has been through that share of the trials."""
+    """Under 1, the plan is only an estimate: its trials get that share of the usual work."""
     lists_placement: bool = False
     only_types: frozenset[str] | None = None
     """Set to price the same types for another number of pods."""

@@ -1,28 +1,33 @@
 """Two pools in place of one: small nodes beside large ones, or CPU-heavy beside memory-heavy.
 
 The scheduler may put any pod in either, so most splits that could hold the pods fail the replay.
-Those with the most room to spare are tried first, and each that passes lowers the price to beat.
+The usual winner is a pool that is a little too small, with one or two smaller nodes beside it.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations_with_replacement
+from itertools import product
 from operator import ge
 from typing import NamedTuple
 
 from catalog.planning.model import NodeTemplate, Pool, Survive
 from catalog.planning.resources import fits
-from catalog.planning.scheduling.sizing import ReplaySizer
+from catalog.planning.scheduling.sizing import COUNT_STEP, ReplaySizer
 from catalog.platforms.generic import SystemPool
 
-MOST_TYPES = 16
-COUNTS_TRIED = 12
-"""Of the dearer type in a pair. The cheaper one gets the rest of the money."""
-WORTH_ANOTHER_TRY = 0.99
-STEPS_TO_SPLIT = 70_000
+MOST_TYPES = 20
+AS_LARGE = 0.96
+"""A type with this share of another's resources, for no more money, stands in for it."""
+SIDE_COUNTS = (1, 2, 3, *(3 * round(1.6**power) for power in range(1, 15)))
+"""Of the pool with fewer nodes."""
+UNUSED_SHARE = 1 / 4
+"""Of the largest pod, on each node. Splits with less room than that hardly ever pass: leaving them
+out saves four trials in five, and costs 0.2%."""
+STEPS_TO_SPLIT = 120_000
 
 
 class _Split(NamedTuple):
+    cost: float
     fullness: float
     """The share of the scarcest resource that the pods take after the worst loss."""
     counts: tuple[tuple[NodeTemplate, int], ...]
@@ -42,26 +47,27 @@ class SplitSearch:
     def cheapest(
         self, templates: Sequence[NodeTemplate], single: Pool, ceiling: float
     ) -> list[Pool] | None:
-        """A split that costs less than `ceiling`, and strands only workloads that `single` does."""
-        sizer = self.sizer
-        last_step = sizer.replay.steps + STEPS_TO_SPLIT * sizer.replay.effort
-        types, screened = self._promising(templates, ceiling), []
-        to_beat, splits = ceiling, self._splits(types, ceiling)
-        while splits and sizer.replay.steps < last_step:
-            pools = _balanced(splits.pop().counts)
-            if self._is_legal(pools) and sizer.passes(pools):
-                screened.append(sizer.with_smallest_disks(*pools))
-                to_beat = min(to_beat, self._cost(pools)) * WORTH_ANOTHER_TRY
-                splits = self._splits(types, to_beat)
-        may_strand = sizer.stranded([single]).keys()
-        for pools in sorted(screened, key=self._cost):
-            is_cheap = self._cost(pools) <= ceiling
-            if is_cheap and sizer.confirms(pools) and sizer.stranded(pools).keys() <= may_strand:
-                return pools
-        return None
+        """A split that costs less than `ceiling`, and strands only workloads that `single` does.
 
-    def _cost(self, pools: Sequence[Pool]) -> float:
-        return sum(self.node_cost(pool.template) * pool.nodes for pool in pools)
+        A small cluster can afford to try every split, from the cheapest up. A large one tries a few
+        with the most room to spare, and then a few more below the price of the one that passed.
+        """
+        sizer, replay = self.sizer, self.sizer.replay
+        last_step = replay.steps + STEPS_TO_SPLIT * replay.effort
+        may_strand = sizer.stranded([single]).keys()
+        at_a_time = math.ceil(STEPS_TO_SPLIT * replay.effort / replay.steps_of_a_trial([single]))
+        splits, best = self._splits(self._promising(templates, ceiling), ceiling), None
+        while splits and replay.steps < last_step:
+            emptiest, splits = splits[:at_a_time], splits[at_a_time:]
+            for split in sorted(emptiest, key=lambda split: split.cost):
+                pools = _balanced(split.counts)
+                if replay.steps < last_step and self._is_legal(pools) and sizer.passes(pools):
+                    pools = sizer.with_smallest_disks(*pools)
+                    if sizer.confirms(pools) and sizer.stranded(pools).keys() <= may_strand:
+                        best = pools
+                        splits = [each for each in splits if each.cost < split.cost]
+                        break
+        return best
 
     def _is_legal(self, pools: Sequence[Pool]) -> bool:
         zones = {zone for pool in pools for zone in pool.nodes_by_zone}
@@ -96,50 +102,63 @@ class SplitSearch:
         for each in sorted(fastest_first, key=self.node_cost):
             is_system = bool(self.system_pool and self.system_pool.takes(each.offer))
             merits = [*map(min, each.available, self.demand.totals), len(each.zones), is_system]
-            if any(all(map(ge, theirs, merits)) for theirs in kept):
+            nearly = [AS_LARGE * merit for merit in merits]
+            if any(all(map(ge, theirs, nearly)) for theirs in kept):
                 continue
             if any(fits(needs, each.available) for needs in self.demand.needs):
                 kept.append(merits)
                 yield each
 
     def _splits(self, types: Sequence[NodeTemplate], ceiling: float) -> list[_Split]:
-        """The most nodes of two types that the money buys, with the emptiest split last."""
-        splits, prices = [], {each: self.node_cost(each) for each in types}
-        for first, second in combinations_with_replacement(types, 2):
+        """Those that the money buys and that have room enough, the emptiest first."""
+        splits, prices = (
+            dict[frozenset[object], _Split](),
+            {each: self.node_cost(each) for each in types},
+        )
+        room = {each: self._room(each) for each in types}
+        for main, side in product(types, repeat=2):
             # One type makes two pools only to get round a rule that zones be equal.
-            is_pointless = first is second and not first.has_equal_zones
-            if is_pointless or (first.shortage and second.shortage) or not prices[second]:
+            is_pointless = main is side and not main.has_equal_zones
+            if is_pointless or (main.shortage and side.shortage) or not prices[main]:
                 continue
-            most = int((ceiling - prices[second]) // prices[first])
-            for wanted in range(1, most + 1, math.ceil(most / COUNTS_TRIED) or 1):
-                nodes = first.creatable(wanted)
-                rest = int((ceiling - nodes * prices[first]) // prices[second])
-                while rest > 0 and second.creatable(rest) != rest:
-                    rest -= 1
-                counts = (first, nodes), (second, rest)
-                if rest > 0 and (fullness := self._fullness(counts)) <= 1:
-                    splits.append(_Split(fullness, counts))
-        return sorted(dict.fromkeys(splits), key=lambda split: -split.fullness)
+            for sides in sorted({side.creatable(count) for count in SIDE_COUNTS}):
+                most = int((ceiling - sides * prices[side]) // prices[main])
+                if most < sides:
+                    break
+                step = math.ceil(most * (COUNT_STEP - 1))
+                for mains in range(most, sides - 1, -step):
+                    counts = (main, mains), (side, sides)
+                    fullness = self._fullness(room[main], mains, room[side], sides, len(main.zones))
+                    if fullness > 1:
+                        break
+                    if main.creatable(mains) == mains:
+                        cost = mains * prices[main] + sides * prices[side]
+                        splits[frozenset(counts)] = _Split(cost, fullness, counts)
+        return sorted(splits.values(), key=lambda split: split.fullness)
 
-    def _fullness(self, counts: Sequence[tuple[NodeTemplate, int]]) -> float:
-        """As `ReplaySizer.estimate` does, it expects part of a large pod's size to go unused."""
-        (first, firsts), (second, seconds) = counts
-        survive, fullness = self.rules.survive, 0.0
-        for resource in self.asked:
-            unused = self.demand.largest[resource] / 4
-            one, other = (max(0, t.available[resource] - unused) for t in (first, second))
-            has = one * firsts + other * seconds
+    def _room(self, template: NodeTemplate) -> list[float]:
+        """What one node is expected to hold, as a share of each resource that the pods ask for."""
+        demand, available = self.demand, template.available
+        return [
+            (available[r] - UNUSED_SHARE * min(available[r], demand.largest[r])) / demand.totals[r]
+            for r in self.asked
+        ]
+
+    def _fullness(
+        self, main: list[float], mains: int, side: list[float], sides: int, zones: int
+    ) -> float:
+        survive, least = self.rules.survive, math.inf
+        for one, other in zip(main, side, strict=True):
+            has = one * mains + other * sides
             lost = 0 if survive is Survive.none else max(one, other)
-            if survive is Survive.zone:
-                lost = max(lost, has / len(first.zones))
-            fullness = max(fullness, self.demand.totals[resource] / max(has - lost, 1e-9))
-        return fullness
+            least = min(least, has - (max(lost, has / zones) if survive is Survive.zone else lost))
+        return 1 / max(least, 1e-9)
 
 
 def _balanced(counts: Sequence[tuple[NodeTemplate, int]]) -> list[Pool]:
     """A pool with fewer nodes than zones goes where the other has left a gap.
 
-    The extra nodes of larger pools all go to the first zones, as the cloud may put them there.
+    The cloud chooses where a larger pool's extra nodes go, and the replay allows for that.
     """
     pools, turn = [], 0
     for template, nodes in sorted(counts, key=lambda count: -count[1]):

@@ -50,7 +50,7 @@ Placement rules:
     GKE's taint on Arm nodes: Ignores it, and `--emit` switches it off.
     GKE's taint on GPU and TPU nodes: Not honoured for pods that do not tolerate it, because whether
       GKE sets it depends on the cluster's other pools.
-    Preferred affinity, `ScheduleAnyway`: Ignores them, since they never block a pod.
+    Preferred affinity, `ScheduleAnyway`: They never block a pod, so `fit` ignores them. `plan` scores those about pods, by host or zone.
     Host ports: One user of a port, protocol and address on each node. No `hostIP` means every
       address
     Required pod affinity: Enforced by host or zone. With it, `fit`'s rows are sized by the scheduler's
