@@ -203,8 +203,8 @@ def remarks(row: PlanRow) -> Iterator[str]:
             yield f"With every autoscaler at its {end}, {outcome}."
     if (saving := plan.arm_saving_usd_per_month or 0) >= 0.01:
         yield (
-            f"Arm nodes would save {dollars(saving)} a month. If your images run on arm64, add "
-            "--arch amd64,arm64."
+            f"Arm nodes would save about {dollars(saving)} a month. If your images run on arm64, "
+            "add --arch amd64,arm64."
         )
     if row.not_priced:
         yield f"Not priced, so not in the total: {first_few(row.not_priced, MOST_LACKING)}."

@@ -15,15 +15,15 @@ from catalog.planning.resources import fits
 from catalog.planning.scheduling.sizing import COUNT_STEP, ReplaySizer
 from catalog.platforms.generic import SystemPool
 
-MOST_TYPES = 20
+MOST_TYPES = 24
 AS_LARGE = 0.96
 """A type with this share of another's resources, for no more money, stands in for it."""
 SIDE_COUNTS = (1, 2, 3, *(3 * round(1.6**power) for power in range(1, 15)))
 """Of the pool with fewer nodes."""
-UNUSED_SHARE = 1 / 4
+UNUSED_SHARE = 1 / 5
 """Of the largest pod, on each node. Splits with less room than that hardly ever pass: leaving them
 out saves four trials in five, and costs 0.2%."""
-STEPS_TO_SPLIT = 120_000
+STEPS_OF_A_ROUND, STEPS_TO_SPLIT = 100_000, 300_000
 
 
 class _Split(NamedTuple):
@@ -49,25 +49,31 @@ class SplitSearch:
     ) -> list[Pool] | None:
         """A split that costs less than `ceiling`, and strands only workloads that `single` does.
 
-        A small cluster can afford to try every split, from the cheapest up. A large one tries a few
-        with the most room to spare, and then a few more below the price of the one that passed.
+        A round takes as many of the emptiest splits as it can afford, and tries them from the
+        cheapest up. If one passes, the next round looks below its price.
         """
-        sizer, replay = self.sizer, self.sizer.replay
+        replay = self.sizer.replay
         last_step = replay.steps + STEPS_TO_SPLIT * replay.effort
-        may_strand = sizer.stranded([single]).keys()
-        at_a_time = math.ceil(STEPS_TO_SPLIT * replay.effort / replay.steps_of_a_trial([single]))
+        in_a_round = math.ceil(STEPS_OF_A_ROUND * replay.effort / replay.steps_of_a_trial([single]))
         splits, best = self._splits(self._promising(templates, ceiling), ceiling), None
-        while splits and replay.steps < last_step:
-            emptiest, splits = splits[:at_a_time], splits[at_a_time:]
-            for split in sorted(emptiest, key=lambda split: split.cost):
-                pools = _balanced(split.counts)
-                if replay.steps < last_step and self._is_legal(pools) and sizer.passes(pools):
-                    pools = sizer.with_smallest_disks(*pools)
-                    if sizer.confirms(pools) and sizer.stranded(pools).keys() <= may_strand:
-                        best = pools
-                        splits = [each for each in splits if each.cost < split.cost]
-                        break
+        while replay.steps < last_step:
+            for split in sorted(splits[:in_a_round], key=lambda split: split.cost):
+                if replay.steps < last_step and (pools := self._confirmed(split, single)):
+                    best = pools
+                    splits = [each for each in splits[in_a_round:] if each.cost < split.cost]
+                    break
+            else:
+                break
         return best
+
+    def _confirmed(self, split: _Split, single: Pool) -> list[Pool] | None:
+        sizer, pools = self.sizer, _balanced(split.counts)
+        if not (self._is_legal(pools) and sizer.passes(pools)):
+            return None
+        pools, may_strand = sizer.with_smallest_disks(*pools), sizer.stranded([single]).keys()
+        return (
+            pools if sizer.confirms(pools) and sizer.stranded(pools).keys() <= may_strand else None
+        )
 
     def _is_legal(self, pools: Sequence[Pool]) -> bool:
         zones = {zone for pool in pools for zone in pool.nodes_by_zone}
