@@ -102,6 +102,14 @@ def test_pods_that_avoid_others_need_a_node_that_those_cannot_take():
     assert sized(deployment("web", 3), shy, zones=())[:2] == (2, 4)
 
 
+def test_a_pod_waits_when_every_node_that_its_rule_counts_is_lost():
+    (web,) = read(deployment("web", 1, spec(topologySpreadConstraints=[spread("web")])))
+    templates = PoolSizer([web], PoolRules(zones=ZONES)).templates
+    cluster = Cluster([Pool.balanced(templates.of(offer()), 1)], EmptyNodes(templates))
+    after = Scheduler(cluster, Scoring(), random.Random(0).random).without((0,))
+    assert after.schedule(web, 1, templates.peer_rules[web]) == 1
+
+
 def test_a_rule_that_no_count_meets_in_every_order_is_excused():
     shy = deployment("db", 1, spec(affinity=apart_from("web", ZONE)))
     assert "db" in sized(deployment("web", 6), shy)[3]

@@ -65,9 +65,9 @@ class Scheduler:
         self, workload: Workload, pods: int, rules: Sequence[PeerRule], only_in: Zone = None
     ) -> int:
         """Binds some of a workload's pods one by one, and returns how many stay Pending."""
-        cluster, nodes = self.cluster, self.cluster.usable(workload)
+        nodes = [node for node in self.cluster.usable(workload) if self.free[PODS][node]]
         if only_in:
-            nodes = [node for node in nodes if cluster.zone_of[node] == only_in]
+            nodes = [node for node in nodes if self.cluster.zone_of[node] == only_in]
         if pods == 1:  # As after most losses. It takes half the time of filling heaps.
             return self._schedule_one(workload, nodes, rules)
         return self._schedule_many(workload, pods, nodes, rules)

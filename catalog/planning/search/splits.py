@@ -22,7 +22,7 @@ SIDE_COUNTS = (1, 2, 3, *(3 * round(1.6**power) for power in range(1, 15)))
 """Of the pool with fewer nodes."""
 UNUSED_SHARE = 1 / 5
 """Of the largest pod, on each node. Splits with less room than that hardly ever pass: leaving them
-out saves four trials in five, and costs 0.2%."""
+out saves seven trials in ten, and costs under 0.1%."""
 STEPS_OF_A_ROUND, STEPS_TO_SPLIT = 100_000, 300_000
 
 
@@ -71,9 +71,9 @@ class SplitSearch:
         if not (self._is_legal(pools) and sizer.passes(pools)):
             return None
         pools, may_strand = sizer.with_smallest_disks(*pools), sizer.stranded([single]).keys()
-        return (
-            pools if sizer.confirms(pools) and sizer.stranded(pools).keys() <= may_strand else None
-        )
+        if sizer.confirms(pools) and sizer.stranded(pools).keys() <= may_strand:
+            return pools
+        return None
 
     def _is_legal(self, pools: Sequence[Pool]) -> bool:
         zones = {zone for pool in pools for zone in pool.nodes_by_zone}
