@@ -15,7 +15,6 @@ from catalog.common.notes import Note
 from catalog.common.wording import counted
 from catalog.nodes import amounts, lookup, named_types
 from catalog.nodes.coverage import UNKNOWN_POD_LIMIT, knows_aws_fact
-from catalog.nodes.question import hugepages_kib
 from catalog.planning.model import Workload
 from catalog.planning.offers import overlays
 from catalog.planning.offers.names import resolve
@@ -51,7 +50,7 @@ def typed_filter(request: Request, notes: list[Note]) -> NodeFilter:
         where=request.where,
         min_cpu_score=request.min_cpu_score,
         max_pods=request.max_pods,
-        hugepages_kib=0 if request.hugepages is None else hugepages_kib(request.hugepages),
+        hugepages_kib=0 if request.hugepages is None else amounts.hugepages_kib(request.hugepages),
         disk_gib=None if request.disk is None else amounts.disk_gib(request.disk, "`disk=`"),
         include=pod_arguments.included(request.include),
         spot=request.spot,

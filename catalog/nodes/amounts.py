@@ -56,3 +56,14 @@ def percent(value: object, where: str) -> float | None:
 
 def up_to_kib(amount: int) -> int:
     return -(-amount // 1024)
+
+
+def hugepages_kib(text: str) -> int:
+    """`1Gi`, or `512x2Mi`."""
+    counted = re.fullmatch(r"\s*(\d{1,9})\s*[x×*]\s*(.+)", text)
+    total = int(counted[1] if counted else 1) * size(
+        counted[2] if counted else text, "`hugepages=`"
+    )
+    if total > MAX_BYTES:
+        raise InputError(f"`hugepages=`: {text} is over 1Pi, which is the limit.")
+    return up_to_kib(total)

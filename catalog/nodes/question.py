@@ -83,21 +83,10 @@ def _given(question: NodeQuestion) -> Row:
         kib = amounts.memory_kib(question.capacity_memory, "`capacity_memory=`")
         given |= {"capacity_memory_kib": kib, "capacity_source": "given"}
     if question.hugepages is not None:
-        given["hugepages_kib"] = hugepages_kib(question.hugepages)
+        given["hugepages_kib"] = amounts.hugepages_kib(question.hugepages)
     if question.disk is not None:
         given["disk_gib"] = amounts.disk_gib(question.disk, "`disk=`")
     return given
-
-
-def hugepages_kib(text: str) -> int:
-    """`1Gi`, or `512x2Mi`."""
-    counted = re.fullmatch(r"\s*(\d{1,9})\s*[x×*]\s*(.+)", text)
-    total = int(counted[1] if counted else 1) * amounts.size(
-        counted[2] if counted else text, "`hugepages=`"
-    )
-    if total > amounts.MAX_BYTES:
-        raise InputError(f"`hugepages=`: {text} is over 1Pi, which is the limit.")
-    return amounts.up_to_kib(total)
 
 
 def this_machine() -> Row:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from catalog.common.quantity import MIB
 from catalog.planning.filters.inter_pod_affinity import Together
@@ -14,9 +14,10 @@ from catalog.planning.offers.node_filter import NodeFilter
 from catalog.planning.packing.bin_packing import copies
 from catalog.planning.packing.sizing import NO_COUNT_WORKS, PoolSizer
 from catalog.planning.refusals import Refusal
-from catalog.planning.scheduling.replay import Replay
-from catalog.planning.scheduling.sizing import ReplaySizer
 from catalog.planning.search.best_first import best_pools
+
+if TYPE_CHECKING:
+    from catalog.planning.scheduling.sizing import ReplaySizer
 
 # About half of all types have the same room as another.
 _pods_on_a_node = lru_cache(maxsize=4096)(copies)
@@ -156,8 +157,13 @@ def is_replayed(sizer: PoolSizer) -> bool:
     return any(isinstance(rule, Together) for rule in rules)
 
 
-def _replayer(sizer: PoolSizer) -> ReplaySizer | None:
-    return ReplaySizer(sizer, Replay(sizer.templates)) if is_replayed(sizer) else None
+def _replayer(sizer: PoolSizer) -> "ReplaySizer | None":
+    if not is_replayed(sizer):  # Most questions never load the scheduler.
+        return None
+    from catalog.planning.scheduling.replay import Replay
+    from catalog.planning.scheduling.sizing import ReplaySizer
+
+    return ReplaySizer(sizer, Replay(sizer.templates))
 
 
 def _size(offer: Offer) -> tuple[int, str]:
