@@ -64,7 +64,15 @@ class Planner:
     ) -> ClusterPlan:
         if self.request.node_filter.architectures or self.request.node_filter.named_types:
             return plan
-        with_arm = replace(self.request, allows_arm=True, effort=ESTIMATE_EFFORT)
+        # Other x86 types and further splits have lost to this plan already.
+        types = {offer.instance_type for offer in market.listed if offer.architecture == "arm64"}
+        with_arm = replace(
+            self.request,
+            allows_arm=True,
+            effort=ESTIMATE_EFFORT,
+            only_types=frozenset(types | {pool.offer.instance_type for pool in plan.pools}),
+            max_pools=len(plan.pools),
+        )
         other = self._plan_for(with_arm, workloads, market)
         if other and all(pool.offer.architecture != "arm64" for pool in other.pools):
             other = plan

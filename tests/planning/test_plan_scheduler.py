@@ -66,6 +66,7 @@ def test_no_pod_stays_pending(cluster, seed):
 def test_99_of_100_plans_leave_no_pod_pending(cluster):
     """Keep these seeds out of any tuning."""
     failed = {seed: found for seed in range(8000, 8100) if (found := failures(cluster, seed))}
+    print(f"{100 - len(failed)} of 100 plans ran.")
     assert len(failed) <= 1, failed
 
 

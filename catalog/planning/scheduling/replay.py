@@ -246,7 +246,8 @@ class _Trial:
         A pod with a volume or a rule by zone is stranded if its zone has no node left for it.
         After a zone's loss, so is one that can run nowhere else, and no room is kept for that.
         """
-        arrivals, stranded, gone = [], Counter[Workload](), set(lost)
+        stranded: Counter[Workload] = Counter()
+        arrivals, gone = [], set(lost)
         zone = self.cluster.zone_of[lost[0]]
         left = [empty for empty, nodes in self.cluster.alike if not gone.issuperset(nodes)]
         is_whole_zone = all(empty.node.zone != zone for empty in left)

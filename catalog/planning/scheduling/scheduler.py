@@ -74,7 +74,7 @@ class Scheduler:
 
     def _schedule_one(self, workload: Workload, nodes: list[int], rules: Sequence[PeerRule]) -> int:
         for rule in rules:
-            domain_of, counts = self._tally(rule.peers, self.cluster.domains(rule, self.lost))
+            domain_of, counts = self._hard_tally(rule)
             allowed = rule.allowed(counts) if nodes else ()
             nodes = [node for node in nodes if counts[domain_of[node]] in allowed]
         if not (scored := self._scored(workload, nodes)):
@@ -91,21 +91,22 @@ class Scheduler:
     ) -> int:
         """Binding a pod changes only its own node's resource scores. So nodes that look alike to
         the rules wait in one heap, and a pod compares only the heaps' tops."""
-        cluster, zone_of, soft = self.cluster, self.cluster.zone_of, self._soft_rules[workload]
-        limits = [self._tally(rule.peers, cluster.domains(rule, self.lost)) for rule in rules]
+        zone_of, soft = self.cluster.zone_of, self._soft_rules[workload]
+        hard = [(rule, self._hard_tally(rule)) for rule in rules]
         tallies = self._soft_tallies(soft)
-        every: list[PeerRule | SoftRule] = [*rules, *soft]
-        counted = list(zip(every, limits + tallies, strict=True))
-        by_host = [tally for rule, tally in counted if not rule.by_zone]
-        of_own_pods = [tally for rule, tally in counted if workload in rule.peers]
-        heaps = defaultdict[tuple[object, ...], list[Scored]](list)
+        every: list[tuple[PeerRule | SoftRule, Tally]] = [*hard, *zip(soft, tallies, strict=True)]
+        by_host = [tally for rule, tally in every if not rule.by_zone]
+        of_own_pods = [tally for rule, tally in every if workload in rule.peers]
+        heaps: dict[tuple[object, ...], list[Scored]] = defaultdict(list)
         for left in range(pods, 0, -1):
             for entry in self._scored(workload, nodes):
                 node = entry[1]
-                peers = [counts[domain_of[node]] for domain_of, counts in by_host]
-                heappush(heaps[zone_of[node], *peers], entry)
-            feasible = [heap for heap in heaps.values() if heap]
-            for rule, (domain_of, counts) in zip(rules, limits, strict=True):
+                looks: tuple[object, ...] = (zone_of[node],)
+                for domain_of, counts in by_host:
+                    looks += (counts[domain_of[node]],)
+                heappush(heaps[looks], entry)
+            feasible = list(filter(None, heaps.values()))
+            for rule, (domain_of, counts) in hard:
                 allowed = rule.allowed(counts) if feasible else ()
                 feasible = [heap for heap in feasible if counts[domain_of[heap[0][1]]] in allowed]
             if not feasible:
@@ -121,6 +122,9 @@ class Scheduler:
                 counts[domain_of[node]] += 1
             nodes = (node,)
         return 0
+
+    def _hard_tally(self, rule: PeerRule) -> Tally:
+        return self._tally(rule.peers, self.cluster.domains(rule, self.lost))
 
     def _soft_tallies(self, soft: list[SoftRule]) -> list[Tally]:
         hosts, zones = self.cluster.hosts, self.cluster.zones
@@ -142,18 +146,24 @@ class Scheduler:
         for resource in range(PODS + 1, len(requests)):
             if amount := requests[resource]:
                 nodes = [node for node in nodes if free[resource][node] >= amount]
-        cpu, memory, scored = requests[CPU], requests[MEMORY], []
+        cpu, memory, is_gained = (
+            requests[CPU],
+            requests[MEMORY],
+            self.scoring.rewards_balance_gained,
+        )
+        cpu_of, memory_of, slots_of = free[CPU], free[MEMORY], free[PODS]
+        allocatable, unrequested, scored = self.cluster.allocatable, self.unrequested, []
         for node in nodes:
-            free_cpu, free_memory = free[CPU][node], free[MEMORY][node]
-            if free_cpu >= cpu and free_memory >= memory and free[PODS][node]:
+            free_cpu, free_memory = cpu_of[node], memory_of[node]
+            if free_cpu >= cpu and free_memory >= memory and slots_of[node]:
                 score = scores.by_resources(
                     cpu,
                     memory,
                     free_cpu,
                     free_memory,
-                    self.cluster.allocatable[node],
-                    self.unrequested[node],
-                    self.scoring.rewards_balance_gained,
+                    allocatable[node],
+                    unrequested[node],
+                    is_gained,
                 )
                 scored.append((-score - self.chance(), node))
         return scored

@@ -12,7 +12,7 @@ SPREAD_WEIGHT, AFFINITY_WEIGHT = 2, 2
 """Of PodTopologySpread and InterPodAffinity. The two resource scores weigh 1 each."""
 UNSET_CPU, UNSET_MEMORY = 100, 200 * 2**20
 """What LeastAllocated counts for a pod that requests none."""
-REMEMBERED = 4096
+REMEMBERED = 16_384
 """Trials meet the same few states again and again, so the latest scores are kept."""
 
 Amounts = tuple[int, int]

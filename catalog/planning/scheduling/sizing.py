@@ -94,12 +94,9 @@ class ReplaySizer:
         for nodes in range(counts[0], int(counts[0] * COUNT_STEP) + 1) if counts else ():
             if self.replay.is_sure([pool := Pool.balanced(template, template.creatable(nodes))]):
                 return pool
-        # A hard spread can fail on one count and pass on a smaller one.
-        tops = range(len(counts))[::-1][: 3 if self._has_zone_rules else 1]
-        enough = next((at for at in tops if passes(counts[at])), None)
-        if enough is None:
+        if not (counts and passes(counts[-1])):
             return None
-        fewest = bisect_left(counts, True, hi=enough, key=passes)
+        fewest = bisect_left(counts, True, hi=len(counts) - 1, key=passes)
         return Pool.balanced(template, counts[fewest])
 
     def most_useful(self, template: NodeTemplate) -> int:
@@ -114,7 +111,11 @@ class ReplaySizer:
         return [first, self.packer.with_smallest_disk(second, lambda s: self.passes([first, s]))]
 
     def _counts(self, template: NodeTemplate, is_wanted: Callable[[int], bool]) -> list[int]:
-        """The counts worth trying, from the tight packing's up."""
+        """The counts worth trying, from the tight packing's up.
+
+        A hard spread can fail where fewer nodes pass, if the zones are unequal. Large pools are
+        bisected, so theirs are kept equal.
+        """
         most, counts = self.most_useful(template), []
         step = len(template.zones) if self._has_zone_rules else 1
         nodes = self.lower_bound(template)

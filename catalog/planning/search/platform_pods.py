@@ -12,9 +12,9 @@ from catalog.platforms import platform_of
 from catalog.platforms.deployments import DEPLOYMENTS, ClusterSize
 from catalog.platforms.generic import SystemPool
 
-REQUESTED_ON_A_NODE = 4
-"""In cores, for the first guess at a cluster's size. A guess that is too small costs a second
-search, and one that is too large adds at most 0.4% to a large cluster's requests."""
+REQUESTED_ON_A_NODE, SPARE_NODES = 4, 2
+"""Cores and nodes, for the first guess at a cluster's size. A guess that is too small costs a
+second search, and one that is too large adds at most 0.4% to a large cluster's requests."""
 
 
 def with_platform_pods(
@@ -62,7 +62,7 @@ def plan_with_platform_pods(
 ) -> ClusterPlan:
     """Some of them grow with the cluster, so it searches again if the plan outgrows the guess."""
     cores = ceil_div(sum(w.cpu * w.replicas for w in workloads if not w.is_daemon), 1000)
-    size = ClusterSize(max(zones, ceil_div(cores, REQUESTED_ON_A_NODE)), 2 * cores)
+    size = ClusterSize(max(zones, ceil_div(cores, REQUESTED_ON_A_NODE) + SPARE_NODES), 2 * cores)
     pods = with_platform_pods(workloads, offer, size)
     while True:
         plan = search(pods)

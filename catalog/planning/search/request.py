@@ -22,7 +22,7 @@ class ClusterRequest:
     """Under 1, the plan is only an estimate: its trials get that share of the usual work."""
     lists_placement: bool = False
     only_types: frozenset[str] | None = None
-    """Set to price the same types for another number of pods."""
+    """Set to vary a plan, as for another number of pods."""
 
 
 class NoPlan(CatalogError):

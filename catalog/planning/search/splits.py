@@ -23,7 +23,7 @@ SIDE_COUNTS = (1, 2, 3, *(3 * round(1.6**power) for power in range(1, 15)))
 UNUSED_SHARE = 1 / 5
 """Of the largest pod, on each node. Splits with less room than that hardly ever pass: leaving them
 out saves seven trials in ten, and costs under 0.1%."""
-STEPS_OF_A_ROUND, STEPS_TO_SPLIT = 100_000, 300_000
+STEPS_OF_A_ROUND, STEPS_TO_SPLIT = 60_000, 300_000
 
 
 class _Split(NamedTuple):
