@@ -15,7 +15,7 @@ def test_a_run_with_a_dead_region_publishes_the_rest_and_says_so(clouds, home):
     clouds.fail("aws/spot/eu-west-1", "deny")
     done = catalog("run", "--azure-offer", "MS-AZR-0003P")
     assert done.returncode == 3
-    assert "aws: 20 of 21 units scraped, 1 failed." in done.stderr
+    assert "aws: 21 of 22 units scraped, 1 failed." in done.stderr
     assert "azure: 10 of 10 units scraped." in done.stderr
     assert f"{home}/releases/v1/" in done.stdout
     assert "Missing: aws/spot/eu-west-1: denied: HTTP 403 UnauthorizedOperation." in done.stdout
