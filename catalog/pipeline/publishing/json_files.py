@@ -21,7 +21,7 @@ from catalog.pipeline.publishing import (
 )
 from catalog.pipeline.publishing.json_schemas import FORMAT
 
-UNUSED_TABLES = ("changes", "spot_prices")
+UNUSED_TABLES = ("changes",)
 _PRICES_PATH = f"cloud || '/prices/' || {rate_files.REGION_FILE} || '.json'"
 _NODES_PATH = "cloud || '/nodes/' || profile || '.json'"
 
