@@ -19,6 +19,7 @@ SHAPES_TRIED = 12  # shapes tried in a gap before skipping to smaller ones that 
 # Up to here, plain first-fit decreasing is tried as well. It saved a node on 19 of 300 seeded
 # demands of 4 to 12 shapes.
 FEW_SHAPES = 50
+"""Beyond this many, packing is too slow to do twice, or again for each type of a like size."""
 
 
 class Shape(NamedTuple):

@@ -117,10 +117,8 @@ class SplitSearch:
 
     def _splits(self, types: Sequence[NodeTemplate], ceiling: float) -> list[_Split]:
         """Those that the money buys and that have room enough, the emptiest first."""
-        splits, prices = (
-            dict[frozenset[object], _Split](),
-            {each: self.node_cost(each) for each in types},
-        )
+        splits: dict[frozenset[tuple[NodeTemplate, int]], _Split] = {}
+        prices = {each: self.node_cost(each) for each in types}
         room = {each: self._room(each) for each in types}
         for main, side in product(types, repeat=2):
             # One type makes two pools only to get round a rule that zones be equal.
