@@ -140,3 +140,15 @@ def test_nothing_below_the_commands_prints_or_names_a_flag():
     }
     assert len(BELOW_THE_COMMANDS) > 40
     assert found == set()
+
+
+def test_calls_do_not_hang_while_another_connection_has_the_release(on_sample):
+    """In a process of its own, since a hang in DuckDB cannot be interrupted."""
+    program = """if True:
+        from catalog.releases.open import open_release
+        release = open_release()
+        held = release.connect(sealed=True)
+        for _ in range(60):
+            release.connect(sealed=True).close()
+    """
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=120)

@@ -4,12 +4,14 @@ import glob
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import duckdb
 
 # By this a release's views tell our connections from those of stock DuckDB.
 CLIENT = "instance-catalog"
+_attaching = Lock()
 
 
 def connect(
@@ -28,8 +30,14 @@ def connect(
 
 
 def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
-    """Another database, read-only."""
-    connection.execute(f"attach if not exists {literal(path)} as {name} (type duckdb, read_only)")
+    """Another database, read-only, unless another connection has attached it here already.
+
+    DuckDB 2.0's own `if not exists` can spin for ever where a closed connection once had the file.
+    """
+    with _attaching:
+        attached = connection.execute("select database_name from duckdb_databases()").fetchall()
+        if (name,) not in attached:
+            connection.execute(f"attach {literal(path)} as {name} (type duckdb, read_only)")
 
 
 def quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
